@@ -1,3 +1,4 @@
+from pathlib import Path
 from urllib.error import HTTPError
 from urllib.request import ProxyHandler, build_opener
 
@@ -6,6 +7,8 @@ from jupyter import browser_page, drag, launched, run_all
 from playwright.sync_api import expect
 
 expect.set_options(timeout=60_000)
+CHAPTERS = sorted((Path(__file__).parent.parent / "nbs").glob("[01]*.ipynb"))
+LAB_CHAPTERS = [path.name for path in CHAPTERS if "## Lab" in path.read_text()]
 
 
 @pytest.fixture(scope="module")
@@ -41,3 +44,42 @@ def test_both_sliders_move_the_picture_during_the_drag(page):
     expect(caption).to_contain_text("Oscillating")
     page.get_by_role("button", name="Reset").click()
     expect(caption).to_contain_text("Crawling: still 7.26")
+
+
+@pytest.mark.parametrize("chapter", LAB_CHAPTERS)
+def test_every_lab_answers_its_first_slider(page, chapter):
+    run_all(page, chapter)
+    cells = page.evaluate("""() => jupyterapp.shell.currentWidget.content.model.toJSON().cells
+        .map(cell => JSON.stringify(cell.outputs ?? []))""")
+    assert not [cell for cell in cells if '"output_type":"error"' in cell]
+    labs = [k for k, cell in enumerate(cells) if "widget-view" in cell and "VBox" in cell]
+    assert labs
+    for k in labs:
+        page.evaluate("k => jupyterapp.shell.currentWidget.content.scrollToItem(k, 'start')", k)
+        lab = page.locator(f'.jp-Cell[data-windowed-list-index="{k}"]')
+        picture = lab.locator("img.widget-image")
+        expect(picture).to_be_visible()
+        before = picture.get_attribute("src")
+        drag(page, lab.locator(".noUi-handle").first, 45)
+        expect(picture).not_to_have_attribute("src", before)
+        page.mouse.up()
+        expect(picture).to_be_visible()
+
+
+def test_an_edited_update_rule_shows_in_the_lab(page):
+    run_all(page, "03_batch.ipynb")
+    lab = page.evaluate("""async () => {
+        const notebook = jupyterapp.shell.currentWidget.content;
+        const find = text => notebook.widgets.findIndex(
+            cell => cell.model.sharedModel.getSource().includes(text));
+        const [rule, lab] = [find("def batch_loop"), find("algorithm=gradient_ascent")];
+        const source = notebook.widgets[rule].model.sharedModel;
+        source.setSource(source.getSource().replace("w[k] += alpha", "w[k] -= alpha"));
+        for (const k of [rule, lab]) {
+            notebook.activeCellIndex = k;
+            await jupyterapp.commands.execute("notebook:run-cell");
+        }
+        await notebook.scrollToItem(lab, "start");
+        return lab;
+    }""")
+    expect(page.locator(f'.jp-Cell[data-windowed-list-index="{lab}"]')).to_contain_text("Falling")
