@@ -12,10 +12,14 @@ if TYPE_CHECKING:
     from .batch import gradient_ascent as gradient_ascent
     from .batch import safe_step as safe_step
     from .data.points import make_points as make_points
+    from .data.penguins import load_penguins as load_penguins
+    from .data.tables import read_table as read_table
     from .engine.driver import Run as Run
     from .improved import improved_ascent as improved_ascent
     from .likelihood import gradient as gradient
     from .likelihood import log_likelihood as log_likelihood
+    from .engine.imputer import Imputer as Imputer
+    from .missing import drop_missing as drop_missing
     from .model import accuracy as accuracy
     from .model import classify as classify
     from .model import probability as probability
@@ -28,6 +32,10 @@ if TYPE_CHECKING:
 _MODULES = {
     "batch": ["gradient_ascent", "safe_step"],
     "data.points": ["make_points"],
+    "data.penguins": ["load_penguins"],
+    "data.tables": ["read_table"],
+    "engine.imputer": ["Imputer"],
+    "missing": ["drop_missing"],
     "engine.driver": ["Run"],
     "improved": ["improved_ascent"],
     "likelihood": ["gradient", "log_likelihood"],
