@@ -99,3 +99,20 @@ def test_plot_and_classify_take_either_shape(server, weights, monkeypatch):
     close(x2, (6 + x1) / 2)
     plt.close()
     assert [logRegres.classifyVector([1, 0, x2], weights) for x2 in (2, 3, 4)] == [1.0, 0.0, 0.0]
+
+
+def test_the_horse_colic_errors(book, monkeypatch, capsys):
+    monkeypatch.chdir(book)
+    np.random.seed(0)  # noqa: NPY002
+    errors = [logRegres.colicTest() for _ in range(50)]
+    assert np.mean(errors) == pytest.approx(0.33, abs=0.03)
+    assert np.std(errors) == pytest.approx(0.07, abs=0.03)
+    np.random.seed(0)  # noqa: NPY002
+    assert logRegres.multiTest() is None
+    assert capsys.readouterr().out.endswith(f"10 runs: {np.mean(errors[:10]):.3f}\n")
+
+
+def test_colic_is_fitted_on_one_file_and_marked_on_the_other(server):
+    Path("horseColicTraining.txt").write_text("1 0\n-1 1\n2 0\n-2 1\n")
+    Path("horseColicTest.txt").write_text("3 0\n-3 1\n5 0\n4 1\n")
+    assert logRegres.colicTest() == 0.25
