@@ -19,7 +19,9 @@ from logit_nb.engine.columns import (
     Distinct,
     as_categories,
     as_numbers,
+    fold,
     holds_numbers,
+    is_missing,
     is_plain_word,
     take_apart,
     tidy,
@@ -112,7 +114,8 @@ class Schema:
             elif holds_numbers(column):
                 coded[:, j] = as_numbers(column)
             else:
-                coded[:, j], schema.levels[j] = as_categories(column)
+                coded[:, j], levels = as_categories(column)
+                schema.levels[j] = levels or None
         return schema, coded
 
     def code(self, X: Any, owner: str = "the model") -> NDArray:
@@ -176,12 +179,12 @@ def _match(column: NDArray | Distinct, name: str, levels: list[Any]) -> Array:
         column = Distinct(name, codes, values.tolist(), False)
     exact = {str(level): k for k, level in enumerate(levels)}
     exact |= {level: k for k, level in enumerate(levels)}
-    loose = {str(v).casefold(): k for k, v in enumerate(levels) if is_plain_word(str(v))}
+    loose = {fold(v): k for k, v in enumerate(levels) if is_plain_word(str(v))}
     positions = np.full(len(column.values), np.nan)
     for k in np.flatnonzero(column.counts()):
         value = tidy(column.values[k])
-        found = exact.get(value, exact.get(str(value), loose.get(str(value).casefold())))
-        if found is None and value != "":
+        found = exact.get(value, exact.get(str(value), loose.get(fold(value))))
+        if found is None and not is_missing(value):
             raise ValueError(
                 f"Column {name!r} has {column.place(k)}, a category that the fit never saw. It "
                 f"knows {str(levels)[:200]}. Change the value, or refit with such rows."
@@ -193,12 +196,16 @@ def _match(column: NDArray | Distinct, name: str, levels: list[Any]) -> Array:
 def read_labels(y: Any, name: str = "y") -> tuple[NDArray[np.integer], NDArray]:
     "Each row's position among the sorted classes, or -1 if it has no label, and the classes."
     name = str(getattr(y, "name", None) or name)
+    if len(shape := getattr(y, "shape", None) or np.shape(y)) != 1 or not shape[0]:
+        raise ValueError(f"{name} must hold one label for each row, but has shape {shape}.")
+    if isinstance(y, np.ma.MaskedArray):
+        y = np.array(y.tolist(), dtype=object)
     if isinstance(y, np.ndarray) and y.dtype.kind in "fiub":
         column: NDArray | Distinct = y
     else:
         column = take_apart(y, name)
     if isinstance(column, Distinct):
-        if all(isinstance(value, bool | int | float) for value in column.values):
+        if all(isinstance(v, int | float | np.number | np.bool_) for v in column.values):
             classes = np.unique(
                 [v for v, n in zip(column.values, column.counts(), strict=True) if n]
             )
@@ -206,7 +213,6 @@ def read_labels(y: Any, name: str = "y") -> tuple[NDArray[np.integer], NDArray]:
         elif holds_numbers(column):
             return read_labels(as_numbers(column))
         else:
-            column.values = ["" if value == "?" else value for value in column.values]
             codes, levels = as_categories(column)
             classes, ranks = np.unique(
                 np.array(list(map(str, levels)), object), return_inverse=True
