@@ -2,9 +2,13 @@ from pathlib import Path
 from urllib.error import HTTPError
 from urllib.request import ProxyHandler, build_opener
 
+import numpy as np
+import pandas as pd
 import pytest
 from jupyter import browser_page, drag, launched, run_all
 from playwright.sync_api import expect
+
+import logit_nb as ln
 
 expect.set_options(timeout=60_000)
 CHAPTERS = sorted((Path(__file__).parent.parent / "nbs").glob("[01]*.ipynb"))
@@ -83,3 +87,22 @@ def test_an_edited_update_rule_shows_in_the_lab(page):
         return lab;
     }""")
     expect(page.locator(f'.jp-Cell[data-windowed-list-index="{lab}"]')).to_contain_text("Falling")
+
+
+def test_a_large_upload_reaches_the_lab_and_a_long_run_can_be_interrupted(page, tmp_path):
+    X, y = ln.make_points(300_000)
+    table = pd.DataFrame(X, columns=["<b>a</b>", "$b$"]).assign(sold=np.where(y, "yes", "no"))
+    table.to_csv(tmp_path / "big.csv", index=False)
+    assert (tmp_path / "big.csv").stat().st_size > 10 * 2**20
+    run_all(page, "index.ipynb")
+    lab = page.locator(".jp-OutputArea").filter(has=page.locator("img.widget-image")).first
+    with page.expect_file_chooser() as chooser:
+        lab.get_by_role("button", name="Upload a table").click()
+    chooser.value.set_files(tmp_path / "big.csv")
+    expect(lab).to_contain_text("is for <b>a</b>, w₂ is for $b$")
+    drag(page, lab.locator(".noUi-handle").nth(1), 200)
+    expect(lab).to_contain_text("Working…")
+    page.mouse.up()
+    drag(page, lab.locator(".noUi-handle").nth(1), -250)
+    page.mouse.up()
+    expect(lab).to_contain_text("At the start")

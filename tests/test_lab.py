@@ -83,7 +83,7 @@ def test_an_error_is_shown_as_text_and_the_lab_goes_on(monkeypatch):
     lab = ln.explore(algorithm=fragile)
     lab.n_iter.value = 501
     assert isinstance(lab.error, KeyError) and lab.run is None
-    assert "&lt;b&gt;oops" in lab.widget.children[1].value
+    assert "&lt;b&gt;oops" in lab._caption.value
     lab.n_iter.value = 7
     assert lab.error is None and lab.run.n_iter == 7
     monkeypatch.setenv("IN_TEST", "1")

@@ -7,9 +7,9 @@ __all__ = ['TRUE_WEIGHTS', 'make_points']
 
 # %% ../../nbs/data/points.ipynb #imports
 import numpy as np
-from ..model import probability, with_intercept
 
 from ..engine.checks import Array, as_count
+from ..model import probability, with_intercept
 
 # %% ../../nbs/data/points.ipynb #make_points
 TRUE_WEIGHTS = (11.0, 1.2, -1.6)

@@ -34,17 +34,11 @@ def find_gaps(X: Any, y: Any, features: bool) -> tuple[NDArray[np.bool_], NDArra
     no_feature = np.isnan(Schema.learn(X)[1]).any(axis=1) if features else np.zeros(n, bool)
     return no_feature, read_labels(pd.Series(y) if np.ma.isMaskedArray(y) else y)[0] < 0
 
-# %% ../../nbs/engine/imputer.ipynb #refuse
-def _refuse(wrong: NDArray[np.bool_], schema: Schema, cause: str) -> None:
-    if wrong.any():
-        i, j = np.argwhere(wrong)[0]
-        raise ValueError(f"Column {schema.names[j]!r}, row {i}, {cause}")
-
-
+# %% ../../nbs/engine/imputer.ipynb #check
 def _check(coded: NDArray, schema: Schema) -> None:
     if coded.shape[1:] != (len(schema.names),):
         raise ValueError(f"Expected {len(schema.names)} coded columns, not shape {coded.shape}.")
-    _refuse(np.isinf(coded), schema, "is infinite. Give it a finite value, or NaN if unknown.")
+    schema.refuse_infinity(coded)
 
 # %% ../../nbs/engine/imputer.ipynb #n_levels
 def _n_levels(schema: Schema) -> NDArray[np.int64]:
@@ -135,7 +129,7 @@ class Filler:
             else:
                 guesses = self.learnt["values"]
             filled = fill_with(coded, guesses.astype(coded.dtype, copy=False))
-        _refuse(~np.isfinite(filled), self.source, "overflows when filled. Use smaller numbers.")
+        self.source.refuse(~np.isfinite(filled), "overflows when filled. Use smaller numbers.")
         return filled
 
     def state(self) -> dict[str, Any]:

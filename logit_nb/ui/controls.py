@@ -24,9 +24,11 @@ def look(label: str) -> dict[str, Any]:
     }
 
 # %% ../../nbs/ui/controls.ipynb #set_range
-def set_range(control: Any, section: str, key: str, value: float | None = None) -> None:
+def set_range(
+    control: Any, section: str, key: str, value: float | None = None, scale: float = 1
+) -> None:
     "Give a slider the range and starting value of `key` in `section`, or start it at `value`."
-    low, start, high = numbers(section, key, 3)
+    low, start, high = (scale * number for number in numbers(section, key, 3))
     value = start if value is None else value
     low, high = min(low, value), max(high, value)
     if isinstance(control, widgets.FloatLogSlider):

@@ -8,11 +8,12 @@ __all__ = ['Algorithm', 'ALGORITHMS', 'Explorer', 'explore']
 # %% ../../nbs/ui/explorer.ipynb #imports
 import inspect
 from collections.abc import Callable
+from os import PathLike
 from typing import Any
 
+import ipywidgets as widgets
 import numpy as np
 from matplotlib.figure import Figure
-from numpy.typing import ArrayLike
 
 from ..batch import gradient_ascent
 from ..data.points import make_points
@@ -22,10 +23,9 @@ from ..improved import improved_ascent
 from ..model import with_intercept
 from ..stochastic import stochastic_ascent
 from .controls import menu, set_range, slider
-from .figures import weight_name
 from .lab import Draw, Lab, add_player
-from .terrain import Terrain
-from .views import Views
+from .own_data import DataPanel
+from .views import Problem, Views
 
 Algorithm = Callable[..., Any]
 ALGORITHMS: dict[str, Algorithm] = {
@@ -57,10 +57,15 @@ class Explorer(Lab):
     "The lab that `explore` returns."
 
     def __init__(
-        self, terrain: Terrain, algorithm: str | Algorithm, alpha: float | None, n_iter: int | None
+        self,
+        data: Any,
+        label: Any,
+        algorithm: str | Algorithm,
+        alpha: float | None,
+        n_iter: int | None,
     ) -> None:
-        self._terrain = terrain
         self._run: Run | None = None
+        self._failure: Exception | None = None
         self._algorithms = dict(ALGORITHMS)
         if callable(algorithm):
             own = getattr(algorithm, "__name__", "your function")
@@ -70,38 +75,53 @@ class Explorer(Lab):
             raise ValueError(
                 f"algorithm must be a function or one of {list(ALGORITHMS)}, not {name!r}."
             )
-        self._opening = name, alpha, n_iter
+        self._opening, self._given, self.data = (name, alpha, n_iter), data, DataPanel(self._act)
+        if not isinstance(data, Problem):
+            self.data.load(data, label)
         self.controls = {
             "alpha": slider("batch", "alpha", "step size α", log=True),
             "n_iter": slider("batch", "n_iter", "passes", int),
             "floor": slider("improved", "floor", "floor", log=True),
             "seed": slider("improved", "seed", "seed", int),
             "algorithm": menu("algorithm", self._algorithms),
+            "edition": widgets.IntText(layout={"display": "none"}),  # counts changes to the data
         }
         self._restore()
-        self.algorithm.observe(self._switch, "value")
+        self.algorithm.observe(lambda _: self._act(self._fit_sliders), "value")
         super().__init__(self._set_scene, **self.controls)
         add_player(self, self.n_iter, self._restore)
+        self.widget.children += (widgets.HBox([self.data.upload, self.data.encoding]),)
+        self.widget.children = (self.data.box, *self.widget.children)
 
     @property
     def run(self) -> Run | None:
         "The run on show."
         return None if self.error else self._run
 
+    def _act(self, action: Callable[[], None]) -> None:
+        with self.together():
+            table, self._failure = self.data.table, None
+            try:
+                action()
+            except Exception as error:  # the next frame shows it
+                self._failure = error
+            if self.data.table is not table:
+                self._fit_sliders()
+            self.edition.value += 1
+
     def _extras(self, algorithm: str) -> set[str]:
         return {"floor", "seed"} & set(inspect.signature(self._algorithms[algorithm]).parameters)
 
     def _fit_sliders(self, alpha: float | None = None, n_iter: int | None = None) -> None:
-        name = self.algorithm.value
+        name, table = self.algorithm.value, self.data.table
         section = name if name in ALGORITHMS else "batch"
-        set_range(self.alpha, section, "alpha", alpha)
+        rows = len(self._given.terrain.y if table is None else table)
+        set_range(
+            self.alpha, section, "alpha", alpha, min(1, 100 / rows) if section == "batch" else 1
+        )
         set_range(self.n_iter, section, "n_iter", n_iter)
         for key in ("floor", "seed"):
             self.controls[key].layout.display = None if key in self._extras(name) else "none"
-
-    def _switch(self, change: object) -> None:
-        with self.together():
-            self._fit_sliders()
 
     def _restore(self) -> None:
         self.algorithm.value = self._opening[0]
@@ -109,45 +129,52 @@ class Explorer(Lab):
         for key in ("floor", "seed"):
             set_range(self.controls[key], "improved", key)
 
-    def _set_scene(self, figure: Figure, algorithm: str) -> Draw:
-        terrain = self._terrain
-        d = terrain.A.shape[1]
-        names = [weight_name(k).replace("w", "x") for k in range(1, d)]
+    def _set_scene(self, figure: Figure, algorithm: str, edition: int) -> Draw:
+        failure, self._failure = self._failure, None
+        if failure:
+            raise failure
+        problem = self._given if self.data.table is None else self.data.problem()
         views = Views(
-            figure, terrain, self.n_iter.max, names, ["class 0", "class 1"], [1, 2][: d - 1]
+            figure, problem, self.n_iter.max, [self.data.across.value, self.data.up.value]
         )
-        note = " Drawn in x₁ and x₂, with the other features at their means." * (d > 3)
-        extras = self._extras(algorithm)
+        A, y, extras = problem.terrain.A, problem.terrain.y, self._extras(algorithm)
 
         def draw(alpha: float, n_iter: int, floor: float, seed: int) -> str:
             options = {k: v for k, v in {"floor": floor, "seed": seed}.items() if k in extras}
             with np.errstate(all="ignore"):
-                result = self._algorithms[algorithm](terrain.A, terrain.y, alpha, n_iter, **options)
-            self._run = _as_run(result, d, n_iter)
-            return views.draw(self._run) + note
+                result = self._algorithms[algorithm](A, y, alpha, n_iter, **options)
+            self._run = _as_run(result, A.shape[1], n_iter)
+            return views.draw(self._run)
 
         return draw
 
 # %% ../../nbs/ui/explorer.ipynb #explore
 def explore(
-    X: ArrayLike | None = None,
-    y: ArrayLike | None = None,
+    X: Any = None,
+    y: Any = None,
     algorithm: str | Algorithm = "batch",
     alpha: float | None = None,
     n_iter: int | None = None,
 ) -> Explorer:
-    """A live lab of a climb on features `X` (n, d) and labels `y` (n,), or on the built-in points.
+    """A live lab of a climb, on the built-in points or on your own data.
 
-    It adds the column of ones. `algorithm` is "batch", "stochastic", "improved", or a function
+    Pass features `X` (n, d) and labels `y` (n,), or a frame and the name of its label column. The
+    lab adds the column of ones. `algorithm` is "batch", "stochastic", "improved", or a function
     f(A, y, alpha, n_iter) that returns a run or a path of weights.
     """
-    if X is None and y is None:
-        X, y = make_points()
-    if X is None or y is None:
-        raise ValueError("Pass both the features X and the labels y, or neither.")
-    X = as_matrix(X)
-    check_finite(X, "X")
     alpha = None if alpha is None else as_positive(alpha, "The step size alpha")
     n_iter = None if n_iter is None else as_count(n_iter, "n_iter")
-    terrain = Terrain(as_matrix(with_intercept(X)), as_labels(y, len(X)).copy())
-    return Explorer(terrain, algorithm, alpha, n_iter)
+    if hasattr(X, "columns"):
+        from logit_nb.ui.problem import with_label
+
+        return Explorer(*with_label(X, y), algorithm, alpha, n_iter)
+    if X is None and y is None:
+        X, y = make_points()
+    if X is None or y is None or isinstance(X, str | PathLike):
+        raise ValueError(
+            "Pass features and labels, or a frame from read_table and a column's name."
+        )
+    X = as_matrix(X)
+    check_finite(X, "X")
+    problem = Problem.plain(with_intercept(X), as_labels(y, len(X)).copy())
+    return Explorer(problem, None, algorithm, alpha, n_iter)

@@ -45,13 +45,13 @@ class Lab:
         self._error: Exception | None = None
         self._image = widgets.Image(layout={"max_width": "100%", "align_self": "flex-start"})
         self._caption = widgets.HTML(layout={"min_height": "28px"})
-        self._text = ""
+        self._notes, self._text = widgets.HTML(), ""
         self._lock, self._idle = threading.Lock(), threading.Event()
         self._idle.set()
         self._dirty, self._holds, self._live = False, 0, False
         self._after_frame: Callable[[], None] = lambda: None
         self.panel = widgets.Box(list(controls.values()), layout={"flex_flow": "row wrap"})
-        self.widget = widgets.VBox([self.panel, self._caption, self._image])
+        self.widget = widgets.VBox([self.panel, self._caption, self._image, self._notes])
         for control in controls.values():
             control.observe(self.refresh, "value")
         self.refresh()
@@ -74,7 +74,7 @@ class Lab:
 
     @property
     def caption(self) -> str:
-        "The line of plain words above the picture."
+        "The line of plain words above the picture, then any notes that go below it."
         return self.wait()._text
 
     @property
@@ -153,9 +153,9 @@ class Lab:
 
     def _say(self, text: str) -> None:
         self._text = text
-        self._caption.value = (
-            f'<div role="status" style="line-height:1.5">{html.escape(text)}</div>'
-        )
+        first, _, notes = html.escape(text).partition("\n")
+        self._caption.value = f'<div role="status" style="line-height:1.5">{first}</div>'
+        self._notes.value = notes and f'<div style="line-height:1.5">{notes}</div>'
 
     def _ipython_display_(self) -> None:
         if self._live:

@@ -38,6 +38,8 @@ def open_lab(folder: Path, flags: list[str]) -> None:
         "--ServerApp.root_dir": str(folder.resolve()),
         "--LabApp.default_url": "/lab/tree/index.ipynb",
     }
+    # Uploads travel over a websocket, which by default drops the connection at 10 MiB.
+    defaults["--ServerApp.tornado_settings"] = f"{{'websocket_max_message_size': {2**30}}}"
     given = {flag.partition("=")[0] for flag in flags}
     extra = [f"{key}={value}" for key, value in defaults.items() if key not in given]
     if hasattr(os, "geteuid") and os.geteuid() == 0 and "--allow-root" not in given:

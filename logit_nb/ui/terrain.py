@@ -12,7 +12,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from numpy.typing import NDArray
 
-from ..engine.checks import Array
+from ..engine.checks import Array, as_floats
 from ..model import sigmoid
 from ..newton_method import newton
 from .figures import span, weight_name
@@ -42,7 +42,7 @@ class Terrain:
     "The log-likelihood of `A` (n, d), ones first, and `y` (n,), as a landscape."
 
     def __init__(self, A: Array, y: Array) -> None:
-        self.A, self.y = A, y
+        self.A, self.y = as_floats(A, "A"), as_floats(y, "y")  # read-only, for a reader's function
         run = newton(A, y)
         self.has_summit = run.converged
         self.top = float(heights(A @ run.weights, y))
