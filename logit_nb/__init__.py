@@ -15,9 +15,13 @@ if TYPE_CHECKING:
     from .data.penguins import load_penguins as load_penguins
     from .data.tables import read_table as read_table
     from .engine.driver import Run as Run
+    from .engine.saving import load as load
     from .improved import improved_ascent as improved_ascent
     from .likelihood import gradient as gradient
     from .likelihood import log_likelihood as log_likelihood
+    from .engine.effects import likelihood_ratio as likelihood_ratio
+    from .engine.estimator import FitWarning as FitWarning
+    from .engine.estimator import Logit as Logit
     from .engine.imputer import Imputer as Imputer
     from .missing import drop_missing as drop_missing
     from .model import accuracy as accuracy
@@ -28,12 +32,18 @@ if TYPE_CHECKING:
     from .newton_method import newton as newton
     from .stochastic import stochastic_ascent as stochastic_ascent
     from .ui.explorer import explore as explore
+    from .ui.model_plots import plot_effect as plot_effect
+    from .ui.model_plots import plot_odds_ratios as plot_odds_ratios
 
 _MODULES = {
     "batch": ["gradient_ascent", "safe_step"],
     "data.points": ["make_points"],
     "data.penguins": ["load_penguins"],
     "data.tables": ["read_table"],
+    "engine.effects": ["likelihood_ratio"],
+    "engine.saving": ["load"],
+    "ui.model_plots": ["plot_effect", "plot_odds_ratios"],
+    "engine.estimator": ["FitWarning", "Logit"],
     "engine.imputer": ["Imputer"],
     "missing": ["drop_missing"],
     "engine.driver": ["Run"],
