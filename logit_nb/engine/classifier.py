@@ -9,19 +9,21 @@ __all__ = ['Classifier']
 from typing import Any
 
 import numpy as np
-from ..multiclass import log_softmax
 from numpy.typing import NDArray
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.exceptions import NotFittedError
 
 from .checks import Array
+from .columns import meaning
 from .coordinates import Coordinates
 from .design import Schema
 from .imputer import Filler
 from .kernels import probability_pairs
 from .matrix import Dense
+from .targets import read_targets
 from .threads import share_rows
 from .training import refuse_gaps
+from ..multiclass import log_softmax
 
 _NO_FILLER = "Fill or drop those rows, or fit with a filler such as missing='mean'."
 
@@ -39,7 +41,7 @@ class Classifier(ClassifierMixin, BaseEstimator):
         if schema.named:
             self.feature_names_in_ = np.array(schema.names, dtype=object)
         else:
-            vars(self).pop("feature_names_in_", None)
+            self.__dict__.pop("feature_names_in_", None)
 
     @property
     def _filled_schema(self) -> Schema:
@@ -95,6 +97,18 @@ class Classifier(ClassifierMixin, BaseEstimator):
         "The log of `predict_proba`, exact even where that rounds to zero."
         z = self._scores(X)
         return log_softmax(z).T if z.ndim > 1 else -np.logaddexp(0, np.column_stack([z, -z]))
+
+    def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
+        "The share of the labelled rows that `predict` gets right. `y` is read as `fit` reads it."
+        predicted = self.predict(X)
+        targets = read_targets(y, len(predicted), sample_weight)
+        if not targets.counted().any():
+            raise ValueError("No row has both a label and some weight. Pass labelled rows.")
+        exact = {label: k for k, label in enumerate(self.classes_.tolist())}
+        loose = {meaning(label): k for label, k in exact.items()}
+        found = [exact.get(v, loose.get(meaning(v), -1)) for v in targets.classes.tolist()]
+        right = np.take(found, targets.y) == np.searchsorted(self.classes_, predicted)
+        return float(np.average(right, weights=targets.repeats if len(targets.repeats) else None))
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()

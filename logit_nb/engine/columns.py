@@ -4,7 +4,8 @@
 
 # %% auto #0
 __all__ = ['MAX_LEVELS', 'MISSING_MARKS', 'TOTAL', 'Distinct', 'UnfitColumn', 'take_apart', 'is_missing', 'as_number',
-           'as_numbers', 'looks_like_number', 'holds_numbers', 'tidy', 'fold', 'is_plain_word', 'as_categories']
+           'as_numbers', 'looks_like_number', 'holds_numbers', 'tidy', 'fold', 'meaning', 'is_plain_word',
+           'as_categories']
 
 # %% ../../nbs/engine/columns.ipynb #imports
 import re
@@ -189,6 +190,11 @@ def tidy(value: Any) -> Any:
 def fold(value: Any) -> str:
     "What the spellings of one category have in common."
     return unicodedata.normalize("NFKC", str(value)).casefold().removesuffix(".")
+
+
+def meaning(label: Any) -> float | str:
+    "What the spellings of one label have in common, be it a number or a word."
+    return fold(tidy(label)) if (number := as_number(label)) is None else number
 
 
 def is_plain_word(text: str) -> bool:

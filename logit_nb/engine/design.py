@@ -24,6 +24,7 @@ from logit_nb.engine.columns import (
     holds_numbers,
     is_missing,
     is_plain_word,
+    meaning,
     take_apart,
     tidy,
 )
@@ -60,7 +61,8 @@ def as_table(X: Any) -> Any:
 
 # %% ../../nbs/engine/design.ipynb #names
 def _names(X: Any) -> list[str] | None:
-    if not is_frame(X) or isinstance(X.columns, pd.RangeIndex):
+    "A frame's column names, unless they are just 0, 1, 2 and so on."
+    if not is_frame(X) or list(X.columns) == list(range(X.shape[1])):
         return None
     names = [str(name) for name in list(X.columns)]
     if len(set(names)) < len(names):
@@ -127,11 +129,19 @@ class Schema:
     def code(self, X: Any, owner: str = "the model") -> NDArray:
         "New rows `X`, coded as the fitted ones were. A frame's columns are found by name."
         X = as_table(X)
-        if self.named and (names := _names(X)) and names != self.names:
-            where = {name: j for j, name in enumerate(names)}
-            if absent := [name for name in self.names if name not in where]:
+        if is_frame(X) and (names := _names(X)) != self.names:
+            where = {name: j for j, name in enumerate(names or map(str, range(X.shape[1])))}
+            absent = [name for name in self.names if name not in where]
+            if self.named and not absent:
+                X = select(X, [where[name] for name in self.names])
+            elif self.named and names:
                 raise ValueError(f"X lacks the columns {absent}, which {owner} was fitted on.")
-            X = select(X, [where[name] for name in self.names])
+            elif names and set(names) == set(map(str, range(len(names)))):
+                if names != sorted(names, key=int):
+                    raise ValueError(
+                        f"X's numbered columns are out of order, and {owner} takes them by "
+                        "position. Sort them, or pass X.to_numpy() if that order is right."
+                    )
         if X.shape[1] != len(self.names):
             raise ValueError(
                 f"X has {X.shape[1]} features, but {owner} is expecting {len(self.names)} "
@@ -218,6 +228,19 @@ def _match(column: NDArray | Distinct, name: str, levels: list[Any]) -> Array:
         positions[k] = found
     return column.recode(positions)
 
+# %% ../../nbs/engine/design.ipynb #spelt_once
+def _spelt_once(column: Distinct) -> bool:
+    "Whether the column is text with no gaps and one spelling of each label, and no measurement."
+    if column.codes.min() < 0 or any(
+        not isinstance(v, str) or is_missing(v) for v in column.values
+    ):
+        return False
+    meanings = set(map(meaning, column.values))
+    if len(meanings) < len(column.values):
+        return False
+    whole = all(isinstance(m, float) and m.is_integer() for m in meanings)
+    return len(meanings) == 2 or whole or not holds_numbers(column)
+
 # %% ../../nbs/engine/design.ipynb #read_labels
 def read_labels(y: Any, name: str = "y") -> tuple[NDArray[np.integer], NDArray]:
     "Each row's position among the sorted classes, or -1 if it has no label, and the classes."
@@ -236,6 +259,9 @@ def read_labels(y: Any, name: str = "y") -> tuple[NDArray[np.integer], NDArray]:
                 [v for v, n in zip(column.values, column.counts(), strict=True) if n]
             )
             codes = column.recode(np.searchsorted(classes, column.values))
+        elif _spelt_once(column):
+            classes = np.unique(np.array(column.values, object)[column.counts() > 0])
+            codes = column.recode(np.searchsorted(classes, np.array(column.values, object)))
         elif holds_numbers(column):
             return read_labels(as_numbers(column))
         else:

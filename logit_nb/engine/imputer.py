@@ -83,9 +83,18 @@ class Filler:
 
     @classmethod
     def learn(
-        cls, coded: NDArray, schema: Schema, strategy: str, fill_value: float = 0.0
+        cls,
+        coded: NDArray,
+        schema: Schema,
+        strategy: str,
+        fill_value: float = 0.0,
+        weights: Array | None = None,
     ) -> "Filler":
-        "Learn from `coded` (n, d). `fill_value` is what 'constant' puts in columns of numbers."
+        """Learn from `coded` (n, d). `fill_value` is what 'constant' puts in columns of numbers.
+
+        Positive `weights` (n,) count in means and commonest categories. 'similar' and 'model'
+        take each row once.
+        """
         if strategy not in STRATEGIES:
             raise ValueError(f"strategy must be one of {STRATEGIES}, not {strategy!r}.")
         if not isinstance(fill_value, Real) or not np.isfinite(float(fill_value)):
@@ -99,9 +108,12 @@ class Filler:
         values = (
             describe(coded)[0] if strategy == "mean" else np.full(len(n_levels), float(fill_value))
         )
+        if weights is not None and strategy == "mean":
+            totals = weights @ ~np.isnan(coded)
+            values = values + weights @ np.nan_to_num(coded - values) / np.where(totals, totals, 1)
         for j, levels in enumerate(schema.levels):
             if levels is not None:
-                counts = np.bincount(fill_with(coded[:, j], len(levels)).astype(np.int64))
+                counts = np.bincount(fill_with(coded[:, j], len(levels)).astype(np.int64), weights)
                 new = strategy == "constant" and len(counts) > len(levels)
                 values[j] = len(levels) if new else counts[: len(levels)].argmax()
         return cls(schema, strategy, {"values": values})

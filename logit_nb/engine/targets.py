@@ -31,6 +31,10 @@ class Targets(NamedTuple):
     def counted(self) -> NDArray[np.bool_]:
         return self.repeats > 0 if len(self.repeats) else np.ones(len(self.y), bool)
 
+    def cases(self) -> Array:
+        "How many cases each row stands for; empty if one."
+        return self.repeats * self.trials if len(self.trials) else self.repeats
+
     def take(self, rows: NDArray) -> "Targets":
         repeats, trials = (a[rows] if len(a) else a for a in (self.repeats, self.trials))
         return self._replace(y=self.y[rows], repeats=repeats, trials=trials)
@@ -38,6 +42,8 @@ class Targets(NamedTuple):
 # %% ../../nbs/engine/targets.ipynb #amounts
 def _amounts(values: Any, name: str, n: int) -> Array:
     "One finite number, zero or more, for each of `n` rows."
+    if isinstance(values, str):
+        raise ValueError(f"{name} must hold numbers, not their name. Pass table[{values!r}].")
     amounts = as_floats(values, name)
     amounts = np.full(n, amounts) if amounts.ndim == 0 else amounts
     if amounts.shape != (n,):
@@ -119,9 +125,9 @@ def _class_factors(class_weight: Any, classes: NDArray, totals: Array) -> Array:
 # %% ../../nbs/engine/targets.ipynb #weigh
 def weigh(targets: Targets, class_weight: Any) -> tuple[NDArray, Array, NDArray]:
     "The labels and weights for a likelihood, and the classes that have any weight."
-    y, classes, weights, trials, _ = targets
+    y, classes, weights, trials = targets.y, targets.classes, targets.cases(), targets.trials
     if len(weights) or class_weight is not None:
-        weights = weights * (trials if len(trials) else 1) if len(weights) else np.ones(len(y))
+        weights = weights if len(weights) else np.ones(len(y))
         if len(trials):
             totals = np.array([weights @ (1 - y), weights @ y])
         else:
@@ -134,13 +140,8 @@ def weigh(targets: Targets, class_weight: Any) -> tuple[NDArray, Array, NDArray]
             y = factors[1] * y / np.where(each > 0, each, 1) if len(trials) else y
         if not totals.all():
             classes = classes[totals > 0]
-            y = (
-                y
-                if len(trials)
-                else np.maximum(np.cumsum(totals > 0) - 1, 0)[y]
-                if len(classes)
-                else y
-            )
+            if len(classes) > 1:
+                y = np.maximum(np.cumsum(totals > 0) - 1, 0)[y]
     if len(classes) < 2:
         found = f"one class, {classes.tolist()[0]!r}" if len(classes) else "no class"
         raise ValueError(f"The rows that count hold {found}. A fit needs at least two classes.")

@@ -9,7 +9,6 @@ __all__ = ['MISSING', 'refuse_gaps', 'Training', 'read_training']
 from typing import Any, NamedTuple
 
 import numpy as np
-from ..multiclass import Softmax
 from numpy.typing import NDArray
 
 from .design import Schema
@@ -17,6 +16,7 @@ from .imputer import STRATEGIES, Filler
 from .matrix import Dense, choose_coordinates
 from .objective import Binary, Likelihood
 from .targets import Targets, read_targets, weigh
+from ..multiclass import Softmax
 
 MISSING = ("error", "drop", *STRATEGIES)
 
@@ -72,7 +72,8 @@ def read_training(
             )
         n_filled = int(np.count_nonzero(np.isnan(coded)))
         if model.missing in STRATEGIES:
-            filler = Filler.learn(coded, schema, model.missing)
+            cases = targets.cases() if len(targets.repeats) else None
+            filler = Filler.learn(coded, schema, model.missing, weights=cases)
             coded = filler.fill(coded) if n_filled else coded
         elif n_filled:
             choices = ", ".join(map(repr, STRATEGIES))
