@@ -1,0 +1,175 @@
+"Saving and loading: nothing is lost, and nothing damaged gets in."
+
+import json
+import os
+import pickle
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+import statsmodels.api as sm
+from numpy.testing import assert_allclose, assert_array_equal
+from sklearn.exceptions import NotFittedError
+
+import logit_nb as ln
+from logit_nb.engine import saving
+
+pytestmark = pytest.mark.filterwarnings("ignore::logit_nb.FitWarning")
+
+VERSION_1 = Path(__file__).parent / "data" / "model_v1.json"
+PENGUINS = ln.load_penguins()
+X = PENGUINS[["species", "bill_depth_mm", "body_mass_g"]].assign(kg=PENGUINS["body_mass_g"] / 1000)
+SEX = PENGUINS["sex"]
+MALE = (SEX == "male").to_numpy()
+
+
+@pytest.fixture
+def path(tmp_path):
+    return tmp_path / "model.json"
+
+
+@pytest.fixture
+def model():
+    return ln.load(VERSION_1)
+
+
+def round_trip(model, X, path):
+    model.save(path)
+    json.loads(path.read_bytes(), parse_constant=pytest.fail)
+    loaded = ln.load(path)
+    assert type(loaded) is type(model) and vars(loaded).keys() == vars(model).keys()
+    for name, value in vars(model).items():
+        found = getattr(loaded, name)
+        if isinstance(value, np.ndarray):
+            assert_array_equal(found, value, strict=True)
+        elif name == "_filler" and value:
+            assert found.state() == value.state()
+        else:
+            assert found == value, name
+    assert repr(loaded._schema) == repr(model._schema)  # 1, 1.0 and True are equal
+    assert_array_equal(loaded.predict_proba(X), model.predict_proba(X))
+    assert_array_equal(loaded.predict(X), model.predict(X), strict=True)
+    return loaded
+
+
+def test_a_version_1_file_still_loads(model):
+    rows = SEX.notna()
+    design = pd.get_dummies(X[rows], drop_first=True, dtype=float).drop(columns="kg")
+    peer = sm.Logit(MALE[rows], sm.add_constant(design)).fit(disp=0)
+    assert_allclose(model.predict_proba(X[rows])[:, 1], peer.predict(), atol=1e-8)
+    assert_allclose(model.summary().table["se"][peer.bse.index[1:3]], peer.bse[1:3], rtol=1e-5)
+    assert model.aliased_ == ["kg"] and model.predict(X).shape == (344,)
+
+
+@pytest.mark.parametrize("missing", ["drop", "mean", "constant", "model"])
+@pytest.mark.parametrize("label", ["sex", "island"])
+def test_everything_comes_back(missing, label, path):
+    table = X.drop(columns="species").assign(g=SEX if label == "island" else X["species"])
+    model = ln.Logit(missing=missing).fit(table, PENGUINS[label])
+    loaded = round_trip(model, table.dropna() if missing == "drop" else table, path)
+    assert str(loaded.summary()) == str(model.summary())
+    assert path.stat().st_size < 8000
+
+
+@pytest.mark.parametrize(
+    "pair",
+    [[False, True], [-1, 1], np.uint8([1, 2]), np.float32([0.1, 2]), ["0", "1"], ["女", "男"]],
+)
+def test_labels_categories_and_class_weights_keep_their_types(pair, path):
+    labels = np.array(pair)[MALE.astype(int)]
+    kinds = pd.Categorical(np.resize(np.array([3, 2.5, "7", np.inf], object), 344))
+    table = pd.DataFrame({"kind": kinds, "late": pd.Categorical(PENGUINS["year"] > 2007)})
+    model = ln.Logit(class_weight={pair[0]: 2}, fit_intercept=False).fit(table, labels)
+    (key,) = round_trip(model, table, path).class_weight
+    assert type(key) is type(np.array(pair).tolist()[0])
+
+
+def test_firth_on_an_array_and_a_model_without_a_covariance(path):
+    rows = np.arange(6.0)[:, None]
+    model = ln.Logit().fit(rows, [0, 0, 0, 1, 1, 1])
+    assert round_trip(model, rows, path).separated_ == ["x0"]
+    model._root = None
+    round_trip(model.set_params(class_weight={0: np.inf}), rows, path)
+
+
+def test_what_cannot_be_saved_leaves_no_file(path):
+    class Mine(ln.Logit):
+        pass
+
+    with pytest.raises(NotFittedError):
+        ln.Logit().save(path)
+    with pytest.raises(ValueError, match="must keep the training rows"):
+        ln.Logit(missing="similar").fit(X, SEX).save(path)
+    with pytest.raises(ValueError, match="use pickle"):
+        Mine(missing="drop").fit(X, SEX).save(path)
+    with pytest.raises(FileNotFoundError, match="no folder"):
+        ln.load(VERSION_1).save(path / "model.json")
+    assert not list(path.parent.iterdir())
+
+
+def test_saving_over_a_file_keeps_its_permissions_and_links(model, path):
+    path.write_text("old")
+    path.chmod(0o640)
+    (link := path.with_name("link.json")).symlink_to(path)
+    model.save(str(link))
+    assert link.is_symlink() and path.stat().st_mode & 0o777 == 0o640 and ln.load(path)
+
+
+def test_a_full_disk_leaves_the_old_file_whole(model, path, monkeypatch):
+    def full(descriptor):
+        raise OSError("No space left on device")
+
+    path.write_text("old")
+    monkeypatch.setattr(os, "fsync", full)
+    with pytest.raises(OSError, match="No space"):
+        model.save(path)
+    assert path.read_text() == "old" and list(path.parent.iterdir()) == [path]
+
+
+def test_a_cut_edited_or_foreign_file_is_refused(model, path):
+    good = VERSION_1.read_bytes()
+    cut = [good[:end] for end in range(0, len(good) - 2, 97)]
+    edited = [good.replace(*pair) for pair in [(b"333", b"334"), (b"333", b"NaN"), (b"kg", b"g")]]
+    for data in [*cut, *edited, pickle.dumps(model), b"[]", b"{}"]:
+        path.write_bytes(data)
+        with pytest.raises(ValueError, match=r"damaged|not a logit_nb model"):
+            ln.load(path)
+
+
+def test_layout_does_not_matter(path):
+    path.write_text(json.dumps(json.loads(VERSION_1.read_text()), indent=4, sort_keys=True))
+    assert ln.load(path).n_rows_ == 333
+
+
+@pytest.mark.parametrize(
+    ("place", "value", "message"),
+    [
+        ("version", 2, "newer.*Upgrade"),
+        ("kind", "Forest", "newer.*Upgrade"),
+        ("parameters.depth", 3, "newer.*Upgrade"),
+        ("version", "1", "damaged.*version"),
+        ("parameters", [], "damaged"),
+        ("fitted", None, "damaged"),
+        ("fitted.coef_", [[1.0]], "damaged.*coef_"),
+        ("fitted.coef_", [["1"] * 5], "damaged.*coef_"),
+        ("fitted.intercept_", [{"float": "nan"}], "damaged.*intercept_"),
+        ("fitted.intercept_", None, "damaged.*intercept_"),
+        ("fitted._root", [[1.0]], "damaged.*_root"),
+        ("fitted.n_rows_", 1.5, "damaged.*n_rows_"),
+        ("fitted.aliased_", ["height"], "damaged.*aliased_"),
+        ("classes.values", ["male", "female"], "damaged.*classes"),
+        ("classes.values", ["a", "b", "c"], "damaged.*coef_"),
+        ("columns.levels", [None], "damaged.*levels"),
+        ("columns.names", "abcd", "damaged.*columns"),
+        ("filler.values", [0], "damaged.*filler"),
+    ],
+)
+def test_wrong_content_is_refused_even_with_a_sound_checksum(place, value, message, path):
+    content = json.loads(VERSION_1.read_text())
+    del content["checksum"]
+    outer, _, key = place.rpartition(".")
+    (content[outer] if outer else content)[key] = value
+    path.write_text(json.dumps(content | {"checksum": saving._checksum(content)}))
+    with pytest.raises(ValueError, match=message):
+        ln.load(path)
