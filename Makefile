@@ -34,7 +34,7 @@ outputs: export  ## Run the notebooks, and store their outputs.
 	$(BIN)/nbdev-clean
 	$(BIN)/python .ci/shrink_outputs.py nbs/*.ipynb nbs/*/*.ipynb
 
-bench: .venv/.installed-dev  ## Rebuild nbs/benchmarks.ipynb. Run nothing else meanwhile.
+bench: .venv/.installed-bench  ## Rebuild nbs/benchmarks.ipynb. Run nothing else meanwhile.
 	$(FAIR) $(BIN)/nbdev-test nbs/benchmarks.ipynb --save --flags bench --cell-timeout 0
 	$(BIN)/nbdev-clean
 	$(BIN)/python .ci/shrink_outputs.py nbs/benchmarks.ipynb

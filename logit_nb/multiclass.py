@@ -61,7 +61,7 @@ class Softmax(Likelihood):
         return G[1:, :, 1:].reshape(self.n_sets * k, -1)
 
     def _class_totals(self) -> Array:
-        return np.bincount(self.y, self.weights, self.n_sets + 1)
+        return np.bincount(self.y, self.weights, self.n_sets + 1).astype(np.float64)
 
     def margins(self, w: Array) -> Array:
         z = self._scores(w)

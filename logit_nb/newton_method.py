@@ -84,7 +84,7 @@ def newton(X: ArrayLike, y: ArrayLike) -> Run:
         check_finite(X, "X")
         raise
     summit = maximise(likelihood, start, level=1e-10)
-    converged = summit.promise < 1e-6 and likelihood.drift(summit.step, 0.1) < 0.1
+    converged = summit.promise < 1e-6 and likelihood.drift(summit.point.w, summit.step, 0.1) < 0.1
     # At a summit, one last step is free, and doubles the correct digits.
     path = np.array([*summit.path, summit.point.w + summit.step][: None if converged else -1])
     path, steps = likelihood.coordinates.original(path)[:, 1:], np.arange(len(path))

@@ -19,7 +19,10 @@ from .newton_method import Summit, maximise
 # %% ../nbs/11_separation.ipynb #has_summit
 def has_summit(likelihood: Likelihood, summit: Summit) -> bool:
     "Whether Newton's last step proves that the maximum exists, and that we are at it."
-    return summit.promise <= 1e-6 * likelihood.unit and likelihood.drift(summit.step, 1e-3) < 1e-3
+    return (
+        summit.promise <= 1e-6 * likelihood.unit
+        and likelihood.drift(summit.point.w, summit.step, 1e-3) < 1e-3
+    )
 
 # %% ../nbs/11_separation.ipynb #runaway_directions
 def runaway_directions(likelihood: Likelihood, summit: Summit) -> Array | None:

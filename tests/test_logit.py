@@ -31,7 +31,9 @@ def test_hard_cases(name):
     assert model.loglik_ == pytest.approx(right["loglik"], abs=1e-8)
     assert model.classes_[1] == right.get("positive", 1)
     expected = {"intercept": right["intercept"]} | right["coef"]
-    for term, w, se in zip(["intercept", *model.terms_], weights(model), errors(model), strict=True):
+    for term, w, se in zip(
+        ["intercept", *model.terms_], weights(model), errors(model), strict=True
+    ):
         if term in model.aliased_:
             assert w == 0
         else:
@@ -51,7 +53,9 @@ def test_separated_hard_cases(name, term):
 
 
 def test_gaps_raise_by_default_and_can_be_filled():
-    with pytest.raises(ValueError, match=r"44 of 180 rows: 'temp' \(\d+\), 'pulse'.*'drop'.*'mean'"):
+    with pytest.raises(
+        ValueError, match=r"44 of 180 rows: 'temp' \(\d+\), 'pulse'.*'drop'.*'mean'"
+    ):
         fit_hard("missing")
     assert fit_hard("missing", missing="drop").n_dropped_ == 44
     for strategy, key in [("mean", "mean_fill"), ("constant", "zero_fill")]:

@@ -6,6 +6,8 @@
 __all__ = ['Cholesky']
 
 # %% ../../nbs/engine/cholesky.ipynb #imports
+from operator import mul
+
 import numpy as np
 from scipy.linalg.lapack import dpotrf, dpotrs, dtrtri
 
@@ -36,8 +38,8 @@ class Cholesky:
 
     def clearance(self) -> float:
         "The least share of any column's squared length that the others do not explain."
-        diagonal = self.H.diagonal()
-        if self.shift or not (1e-200 < diagonal.min() and diagonal.max() < 1e200):
+        diagonal = self.H.diagonal().tolist()
+        if self.shift or not all(1e-200 < entry < 1e200 for entry in diagonal):
             return 0.0
         root = self.root()
-        return float(1 / ((root * root).sum(axis=1) * diagonal).max())
+        return 1 / max(map(mul, np.vecdot(root, root).tolist(), diagonal))

@@ -10,14 +10,14 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
-from ..separation import firth_summit, has_summit, runaway_directions
 
 from .checks import Array
 from .cholesky import Cholesky
 from .objective import Likelihood, Point
 from .rank import CLEAR, first_point, is_sound, well_posed
-from .secant import Secant, sample_of
+from .secant import Corrected, Secant, sample_of
 from ..newton_method import Summit, maximise, newton_step
+from ..separation import Firth, firth_summit, has_summit, runaway_directions
 
 MAX_WEIGHTS = 5000  # with standard errors, the curvature is a square matrix of this side
 MAX_FIRTH_WORK = 2 * 10**10  # rows × weights²
@@ -54,7 +54,7 @@ def not_converged(decrement: float) -> RuntimeError:
 # %% ../../nbs/engine/fitting.ipynb #tolerance
 def tolerance(likelihood: Likelihood) -> float:
     "The squared Newton decrement to aim for."
-    return min(max(1e-24 * likelihood.n**3, 1e-14), 1e-6)
+    return min(max(1e-22 * likelihood.n**3, 1e-13), 1e-6)
 
 
 def inner_solve(likelihood: Likelihood, rough: Array | None, tol: float) -> Any:
@@ -63,6 +63,13 @@ def inner_solve(likelihood: Likelihood, rough: Array | None, tol: float) -> Any:
     if rough is None and likelihood.n * size**2 < 10**6:
         return newton_step
     return Secant(rough, tol * likelihood.unit, price=1 + size / 16)
+
+# %% ../../nbs/engine/fitting.ipynb #leap
+def _leap(likelihood: Likelihood, first: Point) -> Point:
+    step, promise = newton_step(first)
+    explained = min(promise / likelihood.total / likelihood.n_sets, 0.75)
+    further = likelihood.at(first.w + step / (1 - explained))
+    return further if further.value > first.value else first
 
 # %% ../../nbs/engine/fitting.ipynb #begin
 def _begin(likelihood: Likelihood, rounding: float) -> tuple[Likelihood, Point, Array | None]:
@@ -74,14 +81,17 @@ def _begin(likelihood: Likelihood, rounding: float) -> tuple[Likelihood, Point, 
         and is_sound(sample, point := first_point(sample))
     ):
         tol = 0.1 * len(point.w) * likelihood.n / sample.n
-        rough = maximise(sample, point, inner_solve(sample, None, tol), tol, limit=12)
+        rough = maximise(
+            sample, _leap(sample, point), inner_solve(sample, None, tol), tol, limit=12
+        )
         head_start = likelihood.at(rough.point.w + rough.step)
         if (
             head_start.value > 1.05 * likelihood.plain_value()
             and np.isfinite(head_start.gradient).all()
         ):
             return likelihood, head_start, rough.point.curvature
-    return *well_posed(likelihood, rounding), None
+    likelihood, point = well_posed(likelihood, rounding)
+    return likelihood, _leap(likelihood, point), None
 
 # %% ../../nbs/engine/fitting.ipynb #fit_exactly
 def fit_exactly(likelihood: Likelihood, firth: bool | str, rounding: float) -> Fit:
@@ -102,7 +112,7 @@ def fit_exactly(likelihood: Likelihood, firth: bool | str, rounding: float) -> F
         clear = factor.clearance() > CLEAR / 100
         if clear and has_summit(likelihood, summit):
             if firth is True:
-                return _fit_firth(first, [])
+                return _fit_firth(likelihood, [], point.w)
             loglik = point.value + summit.promise / 2
             return Fit(
                 likelihood, point.w + summit.step, factor.root(), loglik, summit.promise, n_iter, []
@@ -130,12 +140,18 @@ def _separated(likelihood: Likelihood, summit: Summit) -> list[int]:
     return np.flatnonzero((moves > 1e-8 * moves.max(axis=1)[:, None]).any(axis=0)).tolist()
 
 # %% ../../nbs/engine/fitting.ipynb #fit_firth
-def _fit_firth(likelihood: Likelihood, separated: list[int]) -> Fit:
+def _fit_firth(likelihood: Likelihood, separated: list[int], ordinary: Array | None = None) -> Fit:
     place = likelihood.coordinates
     if likelihood.n * (place.size * likelihood.n_sets) ** 2 > MAX_FIRTH_WORK:
         limit = f"Firth's correction takes up to {MAX_FIRTH_WORK:.0e} rows × weights²."
         raise SeparationError(f"{limit} Use fewer terms, or set a penalty such as C=1.", separated)
-    summit = firth_summit(likelihood, tolerance(likelihood) / 10**4)
+    tol, summit = tolerance(likelihood) / 100, None
+    if ordinary is not None:
+        objective = Firth(likelihood)
+        start = objective.at(ordinary)
+        if start.value > -np.inf and newton_step(start)[1] < 0.25:
+            summit = maximise(objective, start, Corrected(), tol, level=1e-16)
+    summit = summit or firth_summit(likelihood, tol)
     if not summit.promise <= 1e-6 * likelihood.unit:
         raise not_converged(summit.promise)
     point, value = summit.point, summit.point.value

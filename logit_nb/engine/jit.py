@@ -43,7 +43,10 @@ class _Cache(FunctionCache):
 def compiled(function: Callable[..., Any], *freedoms: str) -> Any:
     "Compile `function` on its first call. It releases the GIL, so threads can share the rows."
     result: Any = numba.njit(
-        nogil=True, fastmath={"reassoc", "contract", *freedoms}, error_model="numpy"
+        nogil=True,
+        forceinline=True,
+        fastmath={"reassoc", "contract", *freedoms},
+        error_model="numpy",
     )(function)
     if function.__module__.startswith("logit_nb."):
         with suppress(RuntimeError):  # no folder is writable: compile in each process

@@ -4,7 +4,7 @@
 
 # %% auto #0
 __all__ = ['exp_minus', 'log_one_plus', 'logistic_terms', 'probability_pairs', 'block_length', 'block_scores', 'block_pull',
-           'fused_pass', 'score_pass', 'pack']
+           'fused_pass', 'score_pass', 'pack', 'gram_pass']
 
 # %% ../../nbs/engine/kernels.ipynb #imports
 import math
@@ -13,11 +13,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .checks import Array
-from .jit import compiled, compiled_finite, float_from_bits
+from .jit import compiled, compiled_finite, float_from_bits, prefetch
 
 # %% ../../nbs/engine/kernels.ipynb #exp_minus
-_EXP = tuple(1 / math.factorial(k) for k in range(13, -1, -1))
-_ATANH = tuple(2 / (2 * k + 1) for k in range(15, -1, -1))
+_EXP = np.array([1 / math.factorial(k) for k in range(12, -1, -1)])
+_ATANH = 2 / np.arange(31.0, 0, -2)
 
 
 @compiled
@@ -26,8 +26,8 @@ def exp_minus(t: float) -> float:
     t = t if t < 690 else 690.0
     k = np.rint(t * (1 / math.log(2)))
     rest, total = k * math.log(2) - t, 0.0
-    for coefficient in _EXP:
-        total = total * rest + coefficient
+    for j in range(len(_EXP)):
+        total = total * rest + _EXP[j]
     return total * float_from_bits((1023 - np.int64(np.int32(k))) << 52)
 
 
@@ -35,8 +35,8 @@ def exp_minus(t: float) -> float:
 def log_one_plus(e: float) -> float:
     "log(1 + e) for e between 0 and 1."
     s, total = e / (2 + e), 0.0
-    for coefficient in _ATANH:
-        total = total * (s * s) + coefficient
+    for j in range(len(_ATANH)):
+        total = total * (s * s) + _ATANH[j]
     return s * total
 
 # %% ../../nbs/engine/kernels.ipynb #logistic_terms
@@ -111,6 +111,8 @@ def block_pull(X: NDArray, centre: Array, r: Array, first: int, pull: Array) -> 
     for quad in range(done // 4):
         i = first + 4 * quad
         a, b, c, d = r[4 * quad], r[4 * quad + 1], r[4 * quad + 2], r[4 * quad + 3]
+        for j in range(0, 4 * X.shape[1], 8):  # memory is idle now, so start on the next block
+            prefetch(X, (i + len(r)) * X.shape[1] + j)
         for j in range(X.shape[1]):
             pull[j + 1] += (
                 a * (X[i, j] - centre[j])
@@ -161,9 +163,11 @@ def score_pass(X: NDArray, centre: Array, u: Array, z: Array, first: int, last: 
 
 # %% ../../nbs/engine/kernels.ipynb #pack
 @compiled_finite
-def pack(X: NDArray, centre: Array, scale: Array, first: int, block: Array, reach: Array) -> None:
-    "Fill `block` with rows from `first`, a one in front, each times the root of its `scale`."
-    first, n, d = max(first, 0), len(block), X.shape[1]
+def pack(
+    X: NDArray, centre: Array, scale: Array, first: int, block: Array, n: int, reach: Array
+) -> None:
+    "Fill `block` with `n` rows from `first`, a one in front, each times the root of its `scale`."
+    first, d = max(first, 0), X.shape[1]
     for i in range(n):
         block[i, 0] = math.sqrt(scale[first + i]) if len(scale) else 1.0
     if block.strides[1] < block.strides[0]:
@@ -179,3 +183,44 @@ def pack(X: NDArray, centre: Array, scale: Array, first: int, block: Array, reac
                 x = X[first + i, j] - middle
                 block[i, j + 1], far = block[i, 0] * x, max(far, abs(x))
             reach[j + 1] = far
+
+# %% ../../nbs/engine/kernels.ipynb #add_tile
+@compiled
+def _add_tile(columns: Array, n: int, a: int, b: int, total: Array) -> None:
+    "Add the products of columns a to a + 2 with columns b to b + 2, over `n` rows."
+    a, b = max(a, 0), max(b, 0)
+    s0 = s1 = s2 = s3 = s4 = s5 = s6 = s7 = s8 = 0.0
+    for i in range(n):
+        p, q, r = columns[a, i], columns[a + 1, i], columns[a + 2, i]
+        u, v, w = columns[b, i], columns[b + 1, i], columns[b + 2, i]
+        s0, s1, s2 = s0 + p * u, s1 + p * v, s2 + p * w
+        s3, s4, s5 = s3 + q * u, s4 + q * v, s5 + q * w
+        s6, s7, s8 = s6 + r * u, s7 + r * v, s8 + r * w
+    for k, s in enumerate((s0, s1, s2, s3, s4, s5, s6, s7, s8)):
+        total[a + k // 3, b + k % 3] += s
+
+# %% ../../nbs/engine/kernels.ipynb #gram_pass
+@compiled
+def gram_pass(
+    X: NDArray, centre: Array, scale: Array, reach: Array, first: int, last: int
+) -> Array:
+    "The products (d + 1, d + 1) of the columns, ones first, with each row counted `scale` times."
+    d = X.shape[1]
+    k, size = (d + 3) // 3 * 3, min(last - first, 264)
+    columns, total, far = np.zeros((k, size)), np.zeros((k, k)), np.zeros(d + 1)
+    lines = size * d // (k * k // 18 + 1) // 8 + 1 if X.strides[1] < X.strides[0] else 0
+    for start in range(first, last, size):
+        n, ahead = min(size, last - start), (start + size) * d
+        pack(X, centre, scale, start, columns.T, n, far)
+        for a in range(0, k, 3):
+            for b in range(a, k, 3):
+                for _ in range(lines):  # memory is idle now, so start on the next block
+                    prefetch(X, ahead)
+                    ahead += 8
+                _add_tile(columns, n, a, b, total)
+    whole = np.empty((d + 1, d + 1))
+    for a in range(d + 1):
+        reach[a] = far[a] if a else 1.0
+        for b in range(a, d + 1):
+            whole[a, b] = whole[b, a] = total[a, b]
+    return whole

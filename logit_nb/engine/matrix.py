@@ -8,6 +8,7 @@ __all__ = ['NO_WEIGHTS', 'Matrix', 'choose_coordinates', 'Dense']
 # %% ../../nbs/engine/matrix.ipynb #imports
 from collections.abc import Callable
 from copy import copy
+from functools import reduce
 from typing import Any, Self
 
 import numpy as np
@@ -81,8 +82,8 @@ class Matrix:
                     total += job(block if raw else self.coordinates.lower(block), rows)
             return total
 
-        total = sum_rows(share, self.n, self.d * (2 + self.d // 16))
-        self.reach = reaches[0] if len(reaches) == 1 else np.max(reaches, axis=0)
+        total = sum_rows(share, self.n, self.d * (1 + self.d // 16))
+        self.reach = reduce(np.maximum, reaches)
         return total
 
     def _raw_gram(self, scale: Array) -> Array:
@@ -139,11 +140,24 @@ class Dense(Matrix):
             self.sum_blocks(several, raw=True)
         return z
 
+    def _raw_gram(self, scale: Array) -> Array:
+        if self.d > 100:
+            return super()._raw_gram(scale)
+        reaches = []
+
+        def share(first: int, last: int) -> Array:
+            reaches.append(reach := np.empty(self.d + 1))
+            return kernels.gram_pass(self.X, self.coordinates.centre, scale, reach, first, last)
+
+        total = sum_rows(share, self.n, self.d * (1 + self.d // 16))
+        self.reach = reduce(np.maximum, reaches)
+        return total
+
     def _raw_pull(self, r: Array) -> Array:
         return self.sum_blocks(lambda block, rows: r[..., rows] @ block, raw=True)
 
     def _raw_block(self, rows: slice, scale: Array, reach: Array) -> Array:
         by_rows = self.X.strides[1] < self.X.strides[0] and self.d >= 8
         block = np.empty((rows.stop - rows.start, self.d + 1), order="C" if by_rows else "F")
-        kernels.pack(self.X, self.coordinates.centre, scale, rows.start, block, reach)
+        kernels.pack(self.X, self.coordinates.centre, scale, rows.start, block, len(block), reach)
         return block

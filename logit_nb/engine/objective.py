@@ -88,9 +88,11 @@ class Likelihood:
         place = self.coordinates
         w = np.zeros((self.n_sets, place.size))
         if place.has_intercept:
-            totals = self.class_totals
-            w[:, 0] = np.log(totals[-self.n_sets :] / totals[0])
-            w[:, 0] /= 1 if place.basis is None else place.basis[0, 0]
+            totals, one = (
+                self.class_totals.tolist(),
+                1 if place.basis is None else place.basis[0, 0],
+            )
+            w[:, 0] = [math.log(total / totals[0]) / one for total in totals[-self.n_sets :]]
         return w.ravel()
 
     def plain_value(self) -> float:
@@ -99,13 +101,14 @@ class Likelihood:
             return -self.total * math.log(len(self.class_totals))
         return sum(t * math.log(t / self.total) for t in self.class_totals.tolist() if t)
 
-    def drift(self, step: Array, enough: float) -> float:
-        "The most that `step` changes any row's log odds, or a bound on it that is under `enough`."
+    def drift(self, w: Array, step: Array, enough: float) -> float:
+        "The most that `step` from `w` changes any row's log odds, or a bound under `enough`."
         if self.reach is not None:
             sizes = np.abs(self.coordinates.lift(step.reshape(self.n_sets, -1))) @ self.reach
-            if (bound := float(sizes.sum())) < enough:
+            if (bound := sum(sizes.tolist())) < enough:
                 return bound
-        return float(np.abs(self.margins(step)).max())
+        moves, margins = np.abs(self.margins(step)), self.margins(w)
+        return float(moves[margins - moves < 700].max(initial=0))  # further rows have no say
 
     def at(self, w: Array) -> Point:
         raise NotImplementedError
@@ -153,9 +156,8 @@ class Binary(Likelihood):
         return (self.y == 0) | (self.y == 1)
 
     def margin_gram(self, chosen: NDArray[np.bool_]) -> Array:
-        return self.matrix.gram(
-            1.0 * (chosen & (self.weights > 0) if len(self.weights) else chosen)
-        )
+        chosen = chosen & (self.weights > 0) if len(self.weights) else chosen
+        return self.matrix.gram(chosen.astype(np.float64))
 
     def information_slope(self, point: Point, root: Array) -> Array:
         def pull(block: Array, rows: slice) -> Array:

@@ -6,6 +6,7 @@
 __all__ = ['CLEAR', 'NotFinite', 'first_point', 'is_clear', 'is_sound', 'well_posed']
 
 # %% ../../nbs/engine/rank.ipynb #imports
+import math
 from typing import TypeVar
 
 import numpy as np
@@ -34,7 +35,7 @@ def first_point(likelihood: Likelihood) -> Point:
 def is_clear(point: Point) -> bool:
     "Whether the curvature at `point` is safely far from singular."
     H = point.curvature
-    return bool(np.isfinite(H.trace())) and Cholesky(H).clearance() > CLEAR
+    return math.isfinite(sum(H.diagonal().tolist())) and Cholesky(H).clearance() > CLEAR
 
 
 def is_sound(likelihood: Likelihood, first: Point) -> bool:
@@ -44,9 +45,9 @@ def is_sound(likelihood: Likelihood, first: Point) -> bool:
     H, place = first.curvature, likelihood.coordinates
     if place.keep is not None:  # no intercept, so no centre
         return True
-    return bool(
-        (np.sqrt(H.diagonal()[1 : place.size] / H[0, 0]) > 1e-9 * np.abs(place.centre)).all()
-    )
+    total, *squares = H.diagonal().tolist()
+    pairs = zip(squares, place.centre.tolist(), strict=False)
+    return all(math.sqrt(square / total) > 1e-9 * abs(centre) for square, centre in pairs)
 
 # %% ../../nbs/engine/rank.ipynb #triangle
 def _triangle(likelihood: Likelihood) -> Array:
@@ -70,7 +71,8 @@ def _independent(R: Array, centre: Array, rounding: float) -> tuple[list[int], A
     k = len(R)
     lengths = np.hypot.reduce(R, axis=0)
     offsets = np.abs(centre * R[0, 0])
-    Q, small, kept = np.zeros((k, k)), np.zeros((k, k)), []
+    Q, small = np.zeros((k, k)), np.zeros((k, k))
+    kept: list[int] = []
     for j in range(k):
         m, rest = len(kept), R[:, j].copy()
         for _ in range(2):  # a second sweep removes what rounding left of the first

@@ -25,7 +25,7 @@ class Memory:
     def see(self, point: Point) -> None:
         if self.last is not None:
             move, fall = point.w - self.last.w, self.last.gradient - point.gradient
-            if (bend := move @ fall) > 0:
+            if (bend := float(move @ fall)) > 0:
                 self.pairs = [*self.pairs[-29:], (move, fall, bend)]
         self.last = point
 

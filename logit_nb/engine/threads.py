@@ -15,6 +15,7 @@ from functools import cache
 from typing import Any, TypeVar
 
 import numba
+import numpy as np
 
 _Result = TypeVar("_Result")
 
@@ -86,5 +87,5 @@ def sum_rows(job: Callable[[int, int], Any], n_rows: int, row_size: int) -> Any:
     "The sum of what `share_rows` returns, for a job that may call BLAS."
     if n_rows * row_size < 2 * _SHARE:
         return job(0, n_rows)
-    with _LIMIT:
+    with _LIMIT, np.errstate(all="ignore"):  # callers look at whether the sum is finite
         return sum(share_rows(job, n_rows, row_size))
