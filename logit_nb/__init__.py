@@ -14,7 +14,9 @@ if TYPE_CHECKING:
     from .data.points import make_points as make_points
     from .data.penguins import load_penguins as load_penguins
     from .data.tables import read_table as read_table
+    from .engine.cross_validation import LogitCV as LogitCV
     from .engine.driver import Run as Run
+    from .engine.online import OnlineLogit as OnlineLogit
     from .engine.saving import load as load
     from .improved import improved_ascent as improved_ascent
     from .likelihood import gradient as gradient
@@ -46,6 +48,8 @@ _MODULES = {
     "engine.estimator": ["FitWarning", "Logit"],
     "engine.imputer": ["Imputer"],
     "missing": ["drop_missing"],
+    "engine.cross_validation": ["LogitCV"],
+    "engine.online": ["OnlineLogit"],
     "engine.driver": ["Run"],
     "improved": ["improved_ascent"],
     "likelihood": ["gradient", "log_likelihood"],

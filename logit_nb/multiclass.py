@@ -6,15 +6,14 @@
 __all__ = ['log_softmax', 'Softmax']
 
 # %% ../nbs/13_multiclass.ipynb #imports
-from collections.abc import Callable
-from itertools import combinations
+import math
 
 import numpy as np
-from numpy.typing import NDArray
 
 from .engine.checks import Array
-from .engine.matrix import NO_WEIGHTS, Matrix
-from .engine.objective import Likelihood, Point
+from .engine.kernels import softmax_terms
+from .engine.many import ManyClasses
+from .engine.objective import Point
 
 # %% ../nbs/13_multiclass.ipynb #log_softmax
 def log_softmax(z: Array) -> Array:
@@ -23,67 +22,17 @@ def log_softmax(z: Array) -> Array:
     return z - np.log(np.exp(z).sum(axis=0))
 
 # %% ../nbs/13_multiclass.ipynb #Softmax
-class Softmax(Likelihood):
-    "Classes `y` (n,) numbered from 0. Class 0 is the baseline, and its weights are zero."
-
-    def __init__(
-        self, matrix: Matrix, y: NDArray, n_classes: int, weights: Array = NO_WEIGHTS
-    ) -> None:
-        self.n_sets = n_classes - 1
-        super().__init__(matrix, y, weights if len(weights) else np.ones(len(y)))
-
-    def _scores(self, w: Array) -> Array:
-        sets = np.vstack([np.zeros(self.coordinates.size), w.reshape(self.n_sets, -1)])
-        return np.where(self.weights > 0, self.matrix.times(sets), 0)
+class Softmax(ManyClasses):
+    "The log-likelihood of three or more classes."
 
     def at(self, w: Array) -> Point:
-        log_p, own = log_softmax(self._scores(w)), (self.y, np.arange(len(self.y)))
-        p = np.exp(log_p)
-        residual = -p
-        residual[own] = 0
-        residual[own] = -residual.sum(axis=0)  # 1 - p, without losing digits
-        gradient = self.matrix.pull(self.weights * residual[1:]).ravel()
+        p, values = np.empty((self.n_classes, len(self.y))), []
+
+        def to_residuals(z: Array, rows: slice) -> None:
+            values.append(softmax_terms(z, self.y[rows], self.weights[rows], p, rows.start))
 
         def curvature() -> Array:
-            return self._pair_gram(lambda a, b: self.weights * p[a] * p[b])
+            return self.pair_gram(lambda a, b: self.weights * p[a] * p[b])
 
-        return Point(w, float(self.weights @ log_p[own]), gradient, curvature, p)
-
-    def _pair_gram(self, scale: Callable[[int, int], Array]) -> Array:
-        "G for which w @ G @ w sums, over rows and pairs of classes, scale × (score gap)²."
-        c, k = self.n_sets + 1, self.coordinates.size
-        G = np.zeros((c, k, c, k))
-        for a, b in combinations(range(c), 2):
-            part = self.matrix.gram(scale(a, b))
-            G[a, :, a] += part
-            G[b, :, b] += part
-            G[a, :, b] = G[b, :, a] = -part
-        return G[1:, :, 1:].reshape(self.n_sets * k, -1)
-
-    def _class_totals(self) -> Array:
-        return np.bincount(self.y, self.weights, self.n_sets + 1).astype(np.float64)
-
-    def margins(self, w: Array) -> Array:
-        z = self._scores(w)
-        return (z[self.y, np.arange(len(self.y))] - z).ravel()
-
-    def one_sided(self) -> NDArray[np.bool_]:
-        return np.ones((self.n_sets + 1) * len(self.y), bool)
-
-    def margin_gram(self, chosen: NDArray[np.bool_]) -> Array:
-        chosen = chosen.reshape(self.n_sets + 1, -1) & (self.weights > 0)
-        return self._pair_gram(
-            lambda a, b: 1.0 * (chosen[a] & (self.y == b) | chosen[b] & (self.y == a))
-        )
-
-    def information_slope(self, point: Point, root: Array) -> Array:
-        roots = root.reshape(self.n_sets, self.coordinates.size, -1)
-
-        def pull(block: Array, rows: slice) -> Array:
-            p, spread = point.rows[:, rows], block @ roots
-            mean = np.einsum("ci,cik->ik", p[1:], spread)
-            spread -= mean
-            sizes = np.vstack([(mean**2).sum(axis=1), np.einsum("cik,cik->ci", spread, spread)])
-            return (self.weights[rows] * p * (sizes - (p * sizes).sum(axis=0)))[1:] @ block
-
-        return self.matrix.sum_blocks(pull).ravel() / 2
+        gradient = self.free(self.matrix.through(self.by_class(w), to_residuals))
+        return Point(w, math.fsum(values), gradient, curvature, p)

@@ -19,10 +19,10 @@ from .coordinates import Coordinates
 from .design import Schema
 from .imputer import Filler
 from .kernels import probability_pairs
-from .matrix import Dense
+from .sparse import matrix_of
 from .targets import read_targets
 from .threads import share_rows
-from .training import refuse_gaps
+from .training import refuse_gaps, refuse_sparse_gaps
 from ..multiclass import log_softmax
 
 _NO_FILLER = "Fill or drop those rows, or fit with a filler such as missing='mean'."
@@ -57,8 +57,11 @@ class Classifier(ClassifierMixin, BaseEstimator):
     def _coded(self, X: Any, search: bool = True) -> NDArray:
         "New rows, coded and with their gaps filled. Without `search`, numbers may still be NaN."
         self._require_fit()
-        coded = self._schema.code(X, type(self).__name__)
-        if (search or any(self._schema.levels)) and not np.isfinite(coded).all():
+        coded = self._schema.code(X, type(self).__name__, sparse=True)
+        if not isinstance(coded, np.ndarray):
+            if search:
+                refuse_sparse_gaps(self._schema, coded)
+        elif (search or any(self._schema.levels)) and not np.isfinite(coded).all():
             if self._filler:
                 return self._filler.fill(coded)
             refuse_gaps(self._schema, coded, _NO_FILLER)
@@ -69,7 +72,9 @@ class Classifier(ClassifierMixin, BaseEstimator):
         for search in (False, True):  # a gap always reaches the scores, so look only then
             coded = self._coded(X, search)
             u = np.concatenate([self.intercept_[:, None], self.coef_], axis=1)
-            matrix = Dense(self._filled_schema.expand(coded), Coordinates(np.zeros(u.shape[1] - 1)))
+            matrix = matrix_of(
+                self._filled_schema.expand(coded), Coordinates(np.zeros(u.shape[1] - 1))
+            )
             z = matrix.times(u[0] if len(u) == 1 else u)
             if np.isfinite(z).all():
                 return z
@@ -112,6 +117,6 @@ class Classifier(ClassifierMixin, BaseEstimator):
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
-        tags.input_tags.string = True
+        tags.input_tags.string = tags.input_tags.sparse = True
         tags.input_tags.allow_nan = getattr(self, "missing", "error") not in ("error", "drop")
         return tags

@@ -37,11 +37,12 @@ def is_frame(X: Any) -> bool:
     return hasattr(X, "columns") and hasattr(X, "shape")
 
 
-def as_table(X: Any) -> Any:
+def as_table(X: Any, sparse: bool = False) -> Any:
     "`X` as a frame or a two-dimensional array, with at least one row and one column."
     if hasattr(X, "tocsr"):
-        raise TypeError("Sparse data is not supported here. Pass a dense array, with X.toarray().")
-    if isinstance(X, np.ma.MaskedArray):
+        if not sparse:
+            raise TypeError("Sparse data is not supported here. Pass X.toarray() instead.")
+    elif isinstance(X, np.ma.MaskedArray):
         X = np.where(X.mask, np.nan, X.data)
     elif not is_frame(X):
         try:
@@ -80,9 +81,23 @@ def column_of(X: Any, j: int) -> Any:
     "Column `j` of a frame or an array."
     return X.iloc[:, j] if isinstance(X, pd.DataFrame) else X[:, j]
 
+# %% ../../nbs/engine/design.ipynb #as_rows
+def _as_rows(X: Any) -> Any:
+    "A SciPy sparse matrix as sorted rows of floats with no repeated entry, copied only if need be."
+    if X.dtype.kind not in "fiub":
+        raise ValueError(f"Complex data not supported: X has type {X.dtype}. Pass real numbers.")
+    X = X.tocsr()
+    X = X if X.dtype in (np.float32, np.float64) else X.astype(np.float64)
+    if not X.has_canonical_format:
+        X = X.copy()
+        X.sum_duplicates()
+    return X
+
 # %% ../../nbs/engine/design.ipynb #all_numbers
 def _all_numbers(X: Any) -> NDArray | None:
     "`X` as an array of floats if its types say that it is one, without a copy where possible."
+    if hasattr(X, "tocsr"):
+        return _as_rows(X)
     if isinstance(X, pd.DataFrame):
         if not all(isinstance(t, np.dtype) and t.kind in "fiub" for t in set(X.dtypes)):
             return None
@@ -105,9 +120,9 @@ class Schema:
     named: bool  # whether the names came from a frame, so that frames are matched by them
 
     @classmethod
-    def learn(cls, X: Any) -> tuple["Schema", NDArray]:
+    def learn(cls, X: Any, sparse: bool = False) -> tuple["Schema", NDArray]:
         "The schema of the table `X` (n, d), and `X` coded."
-        X = as_table(X)
+        X = as_table(X, sparse)
         names = _names(X)
         schema = cls(
             names or [f"x{j}" for j in range(X.shape[1])], [None] * X.shape[1], bool(names)
@@ -126,9 +141,9 @@ class Schema:
                 schema.levels[j] = levels or None
         return schema, coded
 
-    def code(self, X: Any, owner: str = "the model") -> NDArray:
+    def code(self, X: Any, owner: str = "the model", sparse: bool = False) -> NDArray:
         "New rows `X`, coded as the fitted ones were. A frame's columns are found by name."
-        X = as_table(X)
+        X = as_table(X, sparse)
         if is_frame(X) and (names := _names(X)) != self.names:
             where = {name: j for j, name in enumerate(names or map(str, range(X.shape[1])))}
             absent = [name for name in self.names if name not in where]
@@ -142,6 +157,10 @@ class Schema:
                         f"X's numbered columns are out of order, and {owner} takes them by "
                         "position. Sort them, or pass X.to_numpy() if that order is right."
                     )
+        if hasattr(X, "tocsr") and any(self.levels):
+            raise ValueError(
+                f"Sparse rows cannot hold the text columns that {owner} was fitted on."
+            )
         if X.shape[1] != len(self.names):
             raise ValueError(
                 f"X has {X.shape[1]} features, but {owner} is expecting {len(self.names)} "
@@ -182,6 +201,8 @@ class Schema:
     @property
     def terms(self) -> list[str]:
         "The names of the expanded columns, such as age and race[2]."
+        if not any(self.levels):
+            return list(self.names)
         return [term for j in range(len(self.names)) for term in self.terms_of(j)]
 
     def terms_of(self, j: int) -> list[str]:

@@ -15,6 +15,7 @@ import numpy as np
 from .checks import Array
 from .classifier import Classifier
 from .fitting import Fit, SeparationError, fit_exactly
+from .penalised_fit import check_penalty, fit_penalised
 from .rank import NotFinite
 from .targets import grouped_offsets
 from .threads import one_blas_thread
@@ -22,6 +23,7 @@ from .training import Training, read_training
 
 if TYPE_CHECKING:
     import pandas as pd
+
     from logit_nb.engine.summary import Summary
 
 # %% ../../nbs/engine/estimator.ipynb #FitWarning
@@ -37,6 +39,9 @@ def listed(names: list[str]) -> str:
 class Logit(Classifier):
     """Logistic regression by maximum likelihood, with standard errors.
 
+    A finite `C` sets a penalty, from ridge (`l1_ratio=0`) to lasso (1), as in scikit-learn. With
+    `standardize` it falls on the weights of standardised columns, as in glmnet.
+
     `class_weight` is None, "balanced" or a dict. `missing` says what to do about missing features:
     "error", "drop", or fill them with "mean", "constant", "similar" or "model". `firth` is "auto"
     to use Firth's correction when the classes are separated, True to use it always, or False to
@@ -45,11 +50,17 @@ class Logit(Classifier):
 
     def __init__(
         self,
+        C: float = np.inf,
+        l1_ratio: float = 0.0,
+        standardize: bool = False,
         fit_intercept: bool = True,
         class_weight: dict[Any, float] | str | None = None,
         missing: str = "error",
         firth: bool | str = "auto",
     ) -> None:
+        self.C = C
+        self.l1_ratio = l1_ratio
+        self.standardize = standardize
         self.fit_intercept = fit_intercept
         self.class_weight = class_weight
         self.missing = missing
@@ -92,7 +103,16 @@ class Logit(Classifier):
 
         save(self, path)
 
+    @property
+    def _penalised(self) -> bool:
+        return self.C < np.inf
+
     def _solve(self, X: Any, y: Any, sample_weight: Any, trials: Any) -> tuple[Training, Fit]:
+        check_penalty(self.C, self.l1_ratio, self.standardize)
+        if self._penalised and self.firth not in ("auto", False):
+            raise ValueError(
+                "Firth's correction is itself a penalty. Set firth=True or C, not both."
+            )
         if self.firth not in ("auto", True, False):
             raise ValueError(f"firth must be 'auto', True or False, not {self.firth!r}.")
         if self.fit_intercept not in (True, False):
@@ -107,9 +127,13 @@ class Logit(Classifier):
     def _maximise(self, training: Training) -> Fit:
         likelihood = training.likelihood
         n, d = likelihood.n, likelihood.matrix.d
+        if self._penalised:
+            with one_blas_thread(n * d):
+                return fit_penalised(likelihood, self.C, self.l1_ratio, self.standardize)
         if d >= n:
             raise ValueError(
-                f"There is no estimate with {d:,} terms and only {n:,} rows. Use fewer columns."
+                f"There is no estimate with {d:,} terms and only {n:,} rows. "
+                "Use fewer columns, or set a penalty such as C=1."
             )
         firth = self.firth if isinstance(self.firth, str) else bool(self.firth)
         try:
@@ -127,8 +151,10 @@ class Logit(Classifier):
         self._describe(training.schema, training.filler, training.classes)
         table = place.original(fit.w.reshape(sets, -1))
         if sets > 1:  # scikit-learn's form has a row for each class, and the rows sum to zero
-            table = np.vstack([np.zeros(table.shape[1]), table])
-            table -= table.mean(axis=0)
+            if sets < len(self.classes_):
+                table = np.vstack([np.zeros(table.shape[1]), table])
+                table -= table.mean(axis=0)
+            table[:, 0] -= table[:, 0].mean()
         self.intercept_, self.coef_ = table[:, 0].copy(), table[:, 1:].copy()
         # _root @ _root.T is the covariance. Kept as a root, it loses half as many digits.
         self._root: Array | None = None
@@ -141,7 +167,8 @@ class Logit(Classifier):
             self.aliased_ = [term for j, term in enumerate(self.terms_, 1) if j not in kept]
         self.separated_ = _named(fit.separated, self.terms_)
         ways, best = grouped_offsets(targets, likelihood.y, likelihood.weights)
-        self.loglik_, self.aic_ = fit.loglik + ways, 2 * (len(fit.w) - fit.loglik - ways)
+        self.loglik_ = fit.loglik + ways
+        self.aic_ = None if fit.root is None else 2 * (len(fit.w) - self.loglik_)
         self.deviance_ = 2 * (best - fit.loglik)
         self.null_deviance_ = 2 * (best - likelihood.plain_value())
         self.firth_loglik_ = None if fit.firth_value is None else fit.firth_value + ways

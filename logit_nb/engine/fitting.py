@@ -62,7 +62,7 @@ def inner_solve(likelihood: Likelihood, rough: Array | None, tol: float) -> Any:
     size = likelihood.coordinates.size * likelihood.n_sets
     if rough is None and likelihood.n * size**2 < 10**6:
         return newton_step
-    return Secant(rough, tol * likelihood.unit, price=1 + size / 16)
+    return Secant(rough, tol * likelihood.unit, likelihood.curvature_price + 1)
 
 # %% ../../nbs/engine/fitting.ipynb #leap
 def _leap(likelihood: Likelihood, first: Point) -> Point:

@@ -28,6 +28,7 @@ class Matrix:
     def __init__(self, X: Any, coordinates: Coordinates) -> None:
         self.X, self.coordinates = X, coordinates
         self.n, self.d = X.shape
+        self.gram_price = 1 + self.d / 24 + self.d**2 / 50 / self.n  # with its factor, in passes
         self.reach: Array | None = None  # each raw column's largest size; `gram` sets it
 
     def within(self, coordinates: Coordinates) -> Self:
@@ -35,6 +36,12 @@ class Matrix:
         other = copy(self)
         other.coordinates = coordinates
         return other
+
+    def columns(self, chosen: NDArray[np.intp]) -> Self:
+        "A copy of the `chosen` columns of `X`, with the intercept if there is one."
+        place = self.coordinates
+        keep = None if place.has_intercept else np.arange(1, len(chosen) + 1)
+        return type(self)(self.X[:, chosen], Coordinates(place.centre[chosen], keep))
 
     def take(self, rows: NDArray[np.intp]) -> Self:
         "A copy of some rows."
@@ -65,11 +72,25 @@ class Matrix:
         raw = self._raw_gram(scale)
         return raw if place.keep is None else raw[np.ix_(place.keep, place.keep)]
 
+    def through(self, w: Array, job: Callable[[Array, slice], None]) -> Array:
+        "`pull` of the scores (c, n) of `w` (c, k), once `job(scores, rows)` has changed them."
+        z = self.times(w)
+        share_rows(lambda a, b: job(z[:, a:b], slice(a, b)), self.n, 8 * len(w))
+        return self.pull(z)
+
+    def gram_times(self, scale: Array, v: Array) -> Array:
+        "gram(scale) @ v, without forming the matrix."
+        return self.pull(scale * np.where(scale > 0, self.times(v), 0))
+
+    def squares(self, scale: Array) -> Array:
+        "The diagonal of gram(scale)."
+        return self.sum_blocks(lambda block, rows: np.einsum("ij,ij->j", block, block), scale)
+
     def sum_blocks(
         self, job: Callable[[Array, slice], Any], scale: Array = NO_WEIGHTS, raw: bool = False
     ) -> Any:
         "The sum of `job(block, rows)` over small dense blocks, each row times the root of `scale`."
-        size, reaches = max(512, 2**15 // (self.d + 1)), []
+        size, reaches = max(min(512, 2**21 // self.d + 1), 2**15 // (self.d + 1)), []
 
         def share(first: int, last: int) -> Any:
             total, reach = 0, np.zeros(self.d + 1)
@@ -100,9 +121,11 @@ class Matrix:
 
 # %% ../../nbs/engine/matrix.ipynb #choose_coordinates
 def choose_coordinates(X: NDArray, intercept: bool, weights: Array = NO_WEIGHTS) -> Coordinates:
-    "Coordinates for dense `X` (n, d), centred on rows of positive weight if there is an intercept."
-    if not intercept:
-        return Coordinates(np.zeros(X.shape[1]), np.arange(1, X.shape[1] + 1))
+    "Coordinates for `X` (n, d). Dense rows with an intercept are centred, on rows that count."
+    if not (intercept and isinstance(X, np.ndarray)):
+        return Coordinates(
+            np.zeros(X.shape[1]), None if intercept else np.arange(1, X.shape[1] + 1)
+        )
     if len(weights):
         rows = np.flatnonzero(weights)
         few = X[rows[:: len(rows) // 16 + 1]].astype(np.float64)
@@ -139,6 +162,13 @@ class Dense(Matrix):
         else:
             self.sum_blocks(several, raw=True)
         return z
+
+    def through(self, w: Array, job: Callable[[Array, slice], None]) -> Array:
+        def both(block: Array, rows: slice) -> Array:
+            job(z := w @ block.T, rows)
+            return z @ block
+
+        return self.sum_blocks(both)
 
     def _raw_gram(self, scale: Array) -> Array:
         if self.d > 100:

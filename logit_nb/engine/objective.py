@@ -71,6 +71,16 @@ class Likelihood:
         "Each raw column's largest size, once a curvature has been made."
         return self.matrix.reach
 
+    @property
+    def curvature_price(self) -> float:
+        "The cost of a curvature, in gradients."
+        return self.matrix.gram_price * self.n_sets
+
+    def moments(self) -> tuple[Array, Array]:
+        "The weighted mean (k,) of each column, and of its square."
+        shares = (self.weights if len(self.weights) else np.ones(self.n)) / self.total
+        return self.matrix.pull(shares), self.matrix.squares(shares)
+
     def within(self, coordinates: Coordinates) -> Self:
         "The same likelihood in other coordinates."
         other = copy(self)
@@ -113,6 +123,14 @@ class Likelihood:
     def at(self, w: Array) -> Point:
         raise NotImplementedError
 
+    def curvature_times(self, point: Point, v: Array) -> Array:
+        "point.curvature @ v, without forming the matrix."
+        raise NotImplementedError
+
+    def bends(self, point: Point) -> Array:
+        "Each row's weighted p(1 - p), for each set of weights: (n_sets, n)."
+        raise NotImplementedError
+
     def _class_totals(self) -> Array:
         "The weight of each class."
         raise NotImplementedError
@@ -140,6 +158,12 @@ class Binary(Likelihood):
     def at(self, w: Array) -> Point:
         value, gradient, bends = self.matrix.logistic_pass(w, self.y, self.weights)
         return Point(w, value, gradient, lambda: self.matrix.gram(bends), bends)
+
+    def curvature_times(self, point: Point, v: Array) -> Array:
+        return self.matrix.gram_times(point.rows, v)
+
+    def bends(self, point: Point) -> Array:
+        return point.rows[None]
 
     def _class_totals(self) -> Array:
         if len(self.weights):
