@@ -12,6 +12,7 @@ import numpy as np
 import pandas as pd
 
 from .checks import Array
+from .design import as_table
 from .refit import against_first
 from .summary import term_index
 from .targets import read_targets
@@ -29,6 +30,7 @@ class Averages:
         root = np.zeros(((c - 1) * width, 0)) if model._root is None else model._root
         self.roots = np.pad(root, [(width, 0), (0, 0)]).reshape(c, width, root.shape[1])
         self.schema = model._filled_schema
+        X = as_table(X)  # dense and in memory, or a clear error
         coded = self.schema.code(X) if model.missing == "drop" else model._coded(X)
         self.schema.refuse_infinity(coded)
         repeats = read_targets(np.zeros(len(coded)), len(coded), sample_weight).repeats
