@@ -6,6 +6,7 @@
 __all__ = ['Classifier']
 
 # %% ../../nbs/engine/classifier.ipynb #imports
+from copy import deepcopy
 from typing import Any
 
 import numpy as np
@@ -13,7 +14,7 @@ from numpy.typing import NDArray
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.exceptions import NotFittedError
 
-from .checks import Array
+from .checks import Array, is_dask, refuse_dask
 from .columns import meaning
 from .coordinates import Coordinates
 from .design import Schema
@@ -80,17 +81,35 @@ class Classifier(ClassifierMixin, BaseEstimator):
                 return z
         raise ValueError("The scores overflowed. Look for huge values in X.")
 
+    def _lazily(self, method: str, X: Any) -> Any:
+        "A Dask array of `method` on the Dask collection `X`, by the model as it is now."
+        from logit_nb.engine.partitions import lazily
+
+        self._require_fit()
+        empty: NDArray = np.empty((0, len(self.classes_)))
+        if method == "predict":
+            empty = self.classes_[:0]
+        elif method == "decision_function" and len(self.coef_) == 1:
+            empty = np.empty(0)
+        return lazily(getattr(deepcopy(self), method), X, empty)
+
     def decision_function(self, X: Any) -> Array:
         "The log odds (n,) of `classes_[1]`, or each class's score (n, classes) if there are more."
+        if is_dask(X):
+            return self._lazily("decision_function", X)
         return self._scores(X).T
 
     def predict(self, X: Any) -> NDArray:
         "The likeliest class of each row. A tie goes to the earlier class."
+        if is_dask(X):
+            return self._lazily("predict", X)
         z = self._scores(X)
         return self.classes_.take((z > 0).view(np.int8) if z.ndim == 1 else z.argmax(axis=0))
 
     def predict_proba(self, X: Any) -> Array:
         "The probability (n, classes) of each of `classes_`."
+        if is_dask(X):
+            return self._lazily("predict_proba", X)
         z = self._scores(X)
         if z.ndim > 1:
             return np.exp(log_softmax(z)).T
@@ -100,11 +119,14 @@ class Classifier(ClassifierMixin, BaseEstimator):
 
     def predict_log_proba(self, X: Any) -> Array:
         "The log of `predict_proba`, exact even where that rounds to zero."
+        if is_dask(X):
+            return self._lazily("predict_log_proba", X)
         z = self._scores(X)
         return log_softmax(z).T if z.ndim > 1 else -np.logaddexp(0, np.column_stack([z, -z]))
 
     def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
         "The share of the labelled rows that `predict` gets right. `y` is read as `fit` reads it."
+        refuse_dask(X, "X")
         predicted = self.predict(X)
         targets = read_targets(y, len(predicted), sample_weight)
         if not targets.counted().any():

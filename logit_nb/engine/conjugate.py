@@ -62,6 +62,11 @@ def _by_diagonal(matrix: Matrix, bends: Array, l2: Array) -> Operator:
 
     return undo
 
+
+def _balanced(steps: Array) -> Array:
+    "At a ridge's summit the classes' weights sum to zero, so their `steps` (sets, k) do too."
+    return (steps - steps.mean(axis=0) if len(steps) > 1 else steps).ravel()
+
 # %% ../../nbs/engine/conjugate.ipynb #Conjugate
 class Conjugate:
     "An inner solve for a `Penalised` objective with no lasso part, aiming for `tol`."
@@ -83,6 +88,9 @@ class Conjugate:
     def _guess(self, plain: Point) -> Operator:
         likelihood = self.likelihood
         sets, k = likelihood.n_sets, likelihood.coordinates.size
+        if not hasattr(likelihood, "matrix"):  # rows on other machines send the whole curvature
+            whole = Cholesky(plain.curvature + np.diag(self.l2), shift=1e-12)
+            return lambda g: _balanced(whole.solve(g).reshape(sets, k))
         bends, l2 = likelihood.bends(plain), self.l2.reshape(sets, k)
         if sets > 1 and k <= min(1000, likelihood.n):
             if self.products is None:
@@ -94,7 +102,6 @@ class Conjugate:
 
         def guess(g: Array) -> Array:
             parts = np.array([f(part) for f, part in zip(undo, g.reshape(sets, k), strict=True)])
-            # At a ridge's summit the classes' weights sum to zero, so stay where they do.
-            return (parts - parts.mean(axis=0) if sets > 1 else parts).ravel()
+            return _balanced(parts)
 
         return guess

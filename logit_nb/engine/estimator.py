@@ -8,11 +8,12 @@ __all__ = ['FitWarning', 'listed', 'Logit']
 # %% ../../nbs/engine/estimator.ipynb #imports
 import os
 import warnings
+from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 
-from .checks import Array
+from .checks import Array, is_dask, refuse_dask
 from .classifier import Classifier
 from .fitting import Fit, SeparationError, fit_exactly
 from .penalised_fit import check_penalty, fit_penalised
@@ -46,6 +47,8 @@ class Logit(Classifier):
     "error", "drop", or fill them with "mean", "constant", "similar" or "model". `firth` is "auto"
     to use Firth's correction when the classes are separated, True to use it always, or False to
     raise instead. With two classes the model is for the odds of `classes_[1]`.
+
+    `X` may be a Dask array or frame. Its rows then stay on the workers, and predictions are lazy.
     """
 
     def __init__(
@@ -87,6 +90,7 @@ class Logit(Classifier):
         "Estimates, errors and intervals. `interval='profile'` and `robust` need the training rows."
         from logit_nb.engine.summary import summarise
 
+        refuse_dask(X, "X")
         return summarise(self, X, y, interval, robust, level, sample_weight, trials)
 
     def marginal_effects(
@@ -117,16 +121,25 @@ class Logit(Classifier):
             raise ValueError(f"firth must be 'auto', True or False, not {self.firth!r}.")
         if self.fit_intercept not in (True, False):
             raise ValueError(f"fit_intercept must be True or False, not {self.fit_intercept!r}.")
-        training = read_training(self, X, y, sample_weight, trials)
+        if not is_dask(X):
+            return self._read_and_maximise(read_training, X, y, sample_weight, trials)
+        from logit_nb.engine.partitions import counting_passes
+        from logit_nb.engine.survey import read_spread
+
+        with counting_passes():
+            return self._read_and_maximise(read_spread, X, y, sample_weight, trials)
+
+    def _read_and_maximise(self, read: Callable[..., Training], *rows: Any) -> tuple[Training, Fit]:
+        training = read(self, *rows)
         try:
             return training, self._maximise(training)
         except NotFinite:
-            training = read_training(self, X, y, sample_weight, trials, search=True)
+            training = read(self, *rows, search=True)
         return training, self._maximise(training)
 
     def _maximise(self, training: Training) -> Fit:
         likelihood = training.likelihood
-        n, d = likelihood.n, likelihood.matrix.d
+        n, d = likelihood.n, len(likelihood.coordinates.centre)
         if self._penalised:
             with one_blas_thread(n * d):
                 return fit_penalised(likelihood, self.C, self.l1_ratio, self.standardize)
@@ -166,7 +179,7 @@ class Logit(Classifier):
             kept = set(place.keep.tolist())
             self.aliased_ = [term for j, term in enumerate(self.terms_, 1) if j not in kept]
         self.separated_ = _named(fit.separated, self.terms_)
-        ways, best = grouped_offsets(targets, likelihood.y, likelihood.weights)
+        ways, best = grouped_offsets(targets, likelihood)
         self.loglik_ = fit.loglik + ways
         self.aic_ = None if fit.root is None else 2 * (len(fit.w) - self.loglik_)
         self.deviance_ = 2 * (best - fit.loglik)

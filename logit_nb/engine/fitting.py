@@ -117,7 +117,14 @@ def fit_exactly(likelihood: Likelihood, firth: bool | str, rounding: float) -> F
             return Fit(
                 likelihood, point.w + summit.step, factor.root(), loglik, summit.promise, n_iter, []
             )
-        if separated := _separated(likelihood, summit):
+        if not hasattr(likelihood, "matrix"):  # the proof needs every row's margin in one place
+            if level <= 1e-12:
+                raise SeparationError(
+                    "The scores keep growing, so the classes seem to be separated. For Dask input "
+                    "the terms at fault are not named, and Firth's correction is not made. "
+                    "Set a penalty such as C=1, or fit a sample in memory to find those terms."
+                )
+        elif separated := _separated(likelihood, summit):
             if not firth:
                 raise SeparationError("Set firth='auto', or leave such terms out.", separated)
             return _fit_firth(first, separated)

@@ -81,6 +81,8 @@ class Corrected:
 # %% ../../nbs/engine/secant.ipynb #sample_of
 def sample_of(likelihood: Likelihood) -> Likelihood | None:
     "A weighted sample that stands for all the rows, or None if there are too few to gain by it."
+    if hasattr(likelihood, "sample"):  # its rows are on other machines
+        return likelihood.sample()
     n, y = likelihood.matrix.n, likelihood.y
     size = max(n // 24, 30 * likelihood.coordinates.size * likelihood.n_sets, 800)
     if n < 4 * size:
