@@ -28,7 +28,7 @@ class Softmax(ManyClasses):
     def at(self, w: Array) -> Point:
         p, values = np.empty((self.n_classes, len(self.y))), []
 
-        def to_residuals(z: Array, rows: slice) -> None:
+        def to_residuals(z: Array, rows: slice) -> None:  # overwrites z, and fills in p
             values.append(softmax_terms(z, self.y[rows], self.weights[rows], p, rows.start))
 
         def curvature() -> Array:

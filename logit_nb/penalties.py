@@ -27,7 +27,7 @@ class Penalised:
         value = plain.value - (self.l2 * w) @ w / 2 - self.l1 @ np.abs(w)
         return Point(
             w,
-            value,
+            float(value),
             plain.gradient - self.l2 * w,
             lambda: plain.curvature + np.diag(self.l2),
             plain,
