@@ -93,6 +93,12 @@ class Likelihood:
         Likelihood.__init__(other, self.matrix.take(rows), self.y[rows], weights)
         return other
 
+    def columns(self, chosen: NDArray[np.intp]) -> Self:
+        "The likelihood on a copy of the `chosen` columns of X."
+        other = copy(self)
+        other.matrix = self.matrix.columns(chosen)
+        return other
+
     def start(self) -> Array:
         "The best weights that use the intercept alone, or zeros if there is none."
         place = self.coordinates
