@@ -37,7 +37,7 @@ def conjugate_gradients(
                 break
             step += size / bend * direction
             left -= size / bend * bent
-            promise += (gain := size * (size / bend))
+            promise += (gain := float(size * (size / bend)))
             guessed = guess(left)
             size, before = left @ guessed, size
             left_share = size / first_size

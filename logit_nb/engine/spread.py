@@ -91,7 +91,7 @@ class Spread(Likelihood):
 
     def at(self, w: Array) -> Point:
         gain = np.inf if self.last is None else abs((w - self.last[0]) @ self.last[1])
-        curved = gain < 1e-3 * self.unit or np.array_equal(w, self.start())
+        curved = bool(gain < 1e-3 * self.unit) or np.array_equal(w, self.start())
         value, gradient, H = self._pass(w, curved)
         self.last = w, gradient
         return Point(w, value, gradient, lambda: H if curved else self._pass(w, True)[2])

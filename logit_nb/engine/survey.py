@@ -104,7 +104,7 @@ class Census(NamedTuple):
     "What is known of some rows once they are counted."
 
     rows: NDArray  # that count, in each class
-    totals: Array  # their weight
+    totals: NDArray  # their weight
     left_out: NDArray  # rows without a label, and rows dropped for a missing feature
     levels: NDArray  # rows in each category, column after column
     mean: Array  # of each term
@@ -190,7 +190,8 @@ class Reader:
 # %% ../../nbs/engine/survey.ipynb #in_use
 def _in_use(schema: Schema, counts: NDArray) -> tuple[Schema, NDArray]:
     "`schema` without the categories whose `counts` are zero, and which of its terms remain."
-    rows, levels, used = iter(counts), [], []
+    rows, levels = iter(counts), []
+    used: list[bool] = []
     for names in schema.levels:
         held = [k for k in range(len(names or [])) if next(rows)]
         levels.append([names[k] for k in held] if names else None)

@@ -127,18 +127,20 @@ def _class_factors(class_weight: Any, classes: NDArray, totals: Array) -> Array:
 
 # %% ../../nbs/engine/targets.ipynb #weigh
 def weigh(
-    targets: Targets, class_weight: Any, totals: Array | None = None
+    targets: Targets, class_weight: Any, whole: Array | None = None
 ) -> tuple[NDArray, Array, NDArray]:
     """The labels and weights for a likelihood, and the classes that have any weight.
 
-    If these rows are a part of the data, `totals` is each class's weight in the whole.
+    If these rows are a part of the data, `whole` is each class's weight in all of it.
     """
     y, classes, weights, trials = targets.y, targets.classes, targets.cases(), targets.trials
-    if len(weights) or class_weight is not None or totals is not None and not totals.all():
+    if len(weights) or class_weight is not None or whole is not None and not whole.all():
         weights = weights if len(weights) else np.ones(len(y))
-        if totals is None and len(trials):
+        if whole is not None:
+            totals = whole
+        elif len(trials):
             totals = np.array([weights @ (1 - y), weights @ y])
-        elif totals is None:
+        else:
             totals = np.bincount(y, weights, len(classes))[: len(classes)]
         if class_weight is not None and totals.any():
             factors = _class_factors(class_weight, classes, totals)
