@@ -141,7 +141,7 @@ def weigh(
         elif len(trials):
             totals = np.array([weights @ (1 - y), weights @ y])
         else:
-            totals = np.bincount(y, weights, len(classes))[: len(classes)]
+            totals = np.bincount(y, weights, len(classes))[: len(classes)].astype(np.float64)
         if class_weight is not None and totals.any():
             factors = _class_factors(class_weight, classes, totals)
             totals = totals * factors
