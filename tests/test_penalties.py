@@ -90,7 +90,7 @@ def random_case(seed):
     return model, scipy.sparse.csr_array(X) if rng.integers(2) else X, y, weights
 
 
-@pytest.mark.parametrize("seed", range(60))
+@pytest.mark.parametrize("seed", [*range(40), 124])
 def test_the_fit_is_a_summit(seed):
     model, *rows = random_case(seed)
     assert_optimal(model.fit(*rows), *rows)

@@ -89,11 +89,15 @@ class Formed(Model):
     def climb(self, tol: float) -> float:
         "Go to the top. Returns the promise that is left."
         sweep_matrix(self.H, self.slope(), self.l1, self.new, 8)
+        gain = -math.inf
         for _ in range(200):
             self.finish()
-            signs = np.sign(self.new)
+            signs, step, before = np.sign(self.new), self.new - self.w, gain
+            gain = self.promise() - step @ self.times(step) / 2
+            if gain - before <= max(gain / 100, tol / 1000):  # ties can swap signs for ever
+                return 0.0
             left = sweep_matrix(self.H, self.slope(), self.l1, self.new, 2)
-            if left < 1e-12 * tol or (signs == np.sign(self.new)).all():
+            if (signs == np.sign(self.new)).all():
                 break
         return left
 

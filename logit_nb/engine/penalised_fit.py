@@ -101,8 +101,9 @@ class Path:
 
     def climb(self, C: float, exact: bool = False) -> Top:
         "The summit at `C`. Unless `exact`, its promise may be 1e-7 of the first value."
-        likelihood, w = self.likelihood, self._guess(math.log(C))
+        likelihood = self.likelihood
         objective = penalise(likelihood, self.sizes, C, self.l1_ratio)
+        w = self._guess(objective, math.log(C))
         tol = tolerance(likelihood) if exact else self.near
         if self.l1_ratio:
             top = self.lasso.climb(objective, w, tol, exact)
@@ -137,14 +138,18 @@ class Path:
         top = self.climb(C, exact=True)
         return Fit(self.likelihood, top.w, None, top.loglik, top.promise, top.n_iter, [])
 
-    def _guess(self, place: float) -> Array:
+    def _guess(self, objective: Penalised, place: float) -> Array:
         if len(self.behind) < 2:
             return self.behind[0][1] if self.behind else self.first.w
         (earlier, old), (last, w) = self.behind
         if not 0 < place - last < min(1.2, 2 * (last - earlier)):
             return w
         guess = w + (w - old) * (place - last) / (last - earlier)
-        return np.where(guess * w > 0, guess, 0) if self.l1_ratio else guess
+        if not self.l1_ratio:
+            return guess
+        guess = np.where(guess * w > 0, guess, 0)
+        sound = place - last < 0.1 or objective.at(guess).value > objective.at(w).value
+        return guess if sound else w
 
 # %% ../../nbs/engine/penalised_fit.ipynb #fit_penalised
 def fit_penalised(likelihood: Likelihood, C: float, l1_ratio: float, standardize: bool) -> Fit:

@@ -51,5 +51,7 @@ def plot_path(model: Any, ax: Axes | None = None) -> Axes:
         ax.plot(model.Cs_, paths[:, rest], color="silver", lw=0.8)
     if len(order) > MAX_PATHS:
         ax.set_title(f"The largest {MAX_PATHS} of {len(order):,}", fontsize="medium")
-    ax.legend(marks, labels, frameon=False, fontsize="small")
+    ax.legend(
+        marks, labels, frameon=False, fontsize="small", loc="upper left", bbox_to_anchor=(1, 1)
+    )
     return ax
