@@ -8,7 +8,6 @@ __all__ = ['Columns', 'best_weight', 'sweep_matrix', 'sweep_columns']
 # %% ../../nbs/engine/descent.ipynb #imports
 import math
 
-import numpy as np
 from numpy.typing import NDArray
 
 from .checks import Array
