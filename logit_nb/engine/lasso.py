@@ -93,7 +93,7 @@ class Formed(Model):
         for _ in range(200):
             self.finish()
             signs, step, before = np.sign(self.new), self.new - self.w, gain
-            gain = self.promise() - step @ self.times(step) / 2
+            gain = self.promise() - float(step @ self.times(step)) / 2
             if gain - before <= max(gain / 100, tol / 1000):  # ties can swap signs for ever
                 return 0.0
             left = sweep_matrix(self.H, self.slope(), self.l1, self.new, 2)
