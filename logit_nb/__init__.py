@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from .data.penguins import load_penguins as load_penguins
     from .data.tables import read_table as read_table
     from .engine.cross_validation import LogitCV as LogitCV
+    from .engine.cross_validation import logit_path as logit_path
     from .engine.driver import Run as Run
     from .engine.online import OnlineLogit as OnlineLogit
     from .engine.saving import load as load
@@ -48,7 +49,7 @@ _MODULES = {
     "engine.estimator": ["FitWarning", "Logit"],
     "engine.imputer": ["Imputer"],
     "missing": ["drop_missing"],
-    "engine.cross_validation": ["LogitCV"],
+    "engine.cross_validation": ["LogitCV", "logit_path"],
     "engine.online": ["OnlineLogit"],
     "engine.driver": ["Run"],
     "improved": ["improved_ascent"],

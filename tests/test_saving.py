@@ -11,6 +11,7 @@ import pytest
 import statsmodels.api as sm
 from numpy.testing import assert_allclose, assert_array_equal
 from sklearn.exceptions import NotFittedError
+from sklearn.model_selection import StratifiedKFold
 
 import logit_nb as ln
 from logit_nb.engine import saving
@@ -173,3 +174,16 @@ def test_wrong_content_is_refused_even_with_a_sound_checksum(place, value, messa
     path.write_text(json.dumps(content | {"checksum": saving._checksum(content)}))
     with pytest.raises(ValueError, match=message):
         ln.load(path)
+
+
+@pytest.mark.parametrize("label", ["sex", "species"])
+def test_a_cross_validated_model_keeps_its_path(tmp_path, label):
+    X = ln.load_penguins().dropna()
+    y = X.pop(label)
+    model = ln.LogitCV(Cs=4, l1_ratio=1, cv=StratifiedKFold(3), standardize=True).fit(X, y)
+    model.save(tmp_path / "model.json")
+    loaded = ln.load(tmp_path / "model.json")
+    assert vars(loaded).keys() == vars(model).keys() and (loaded.cv, loaded.C_) == (3, model.C_)
+    assert np.array_equal(loaded.coef_path_, model.coef_path_)
+    assert np.array_equal(loaded.predict_proba(X), model.predict_proba(X))
+    assert str(loaded.summary()) == str(model.summary())

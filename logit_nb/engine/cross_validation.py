@@ -235,7 +235,7 @@ class LogitCV(Logit):
         if self.missing == "drop" and isinstance(coded, np.ndarray):
             usable &= ~np.isnan(coded).any(axis=1)
         splits, rows = _splits(self.cv, coded, targets, usable), np.arange(len(usable))
-        with Progress(len(splits)) as progress:
+        with Progress(len(splits), "folds") as progress:
             for number, (inside, outside) in enumerate(splits, 1):
                 repeats = np.bincount(rows[inside], minlength=len(rows)) * usable
                 if np.count_nonzero(counts @ repeats) < 2:

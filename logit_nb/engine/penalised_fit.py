@@ -61,22 +61,18 @@ def climb_ridge(
 ) -> Summit:
     "The summit of an objective with no lasso part. A `warm` start may bring a `rough` curvature."
     likelihood = objective.likelihood
-    if _by_products(likelihood):
-        return maximise(
-            objective, start, Conjugate(objective, tol * objective.unit), tol, level=0, limit=500
-        )
-    warm = warm or not hasattr(likelihood, "matrix")  # rows that are elsewhere give no sample
     if not warm and (sample := sample_of(likelihood)) and sample.class_totals.all():
-        small, loose = (
-            Penalised(sample, objective.l2, objective.l1),
-            0.1 * len(start.w) * likelihood.n / sample.n,
+        small = Penalised(sample, objective.l2, objective.l1)
+        near = climb_ridge(
+            small, small.at(start.w), 0.1 * len(start.w) * likelihood.n / sample.n, True
         )
-        near = maximise(small, small.at(start.w), inner_solve(sample, None, loose), loose, limit=12)
         if (head_start := objective.at(near.point.w + near.step)).value > start.value:
-            start, rough = head_start, near.point.curvature
-    return maximise(
-        objective, start, inner_solve(likelihood, rough, tol), tol, level=1e-13, limit=500
-    )
+            start, rough = head_start, None if _by_products(likelihood) else near.point.curvature
+    if _by_products(likelihood):
+        solve, level = Conjugate(objective, tol * objective.unit), 0.0
+    else:
+        solve, level = inner_solve(likelihood, rough, tol), 1e-13
+    return maximise(objective, start, solve, tol, level, limit=500)
 
 # %% ../../nbs/engine/penalised_fit.ipynb #Path
 class Path:

@@ -18,8 +18,8 @@ watcher: ContextVar[Callable[[], None] | None] = ContextVar("watcher", default=N
 class Progress:
     "Counts passes towards `total`, and shows a bar once a second has gone by."
 
-    def __init__(self, total: int | None) -> None:
-        self.total = total
+    def __init__(self, total: int | None, unit: str = "passes") -> None:
+        self.total, self.unit = total, unit
         self.due: float | None = None
         self.bar: Any = None
 
@@ -34,7 +34,7 @@ class Progress:
             from tqdm.auto import tqdm
 
             self.bar = tqdm(
-                total=self.total, initial=passes, unit=" passes", unit_scale=True, leave=False
+                total=self.total, initial=passes, unit=f" {self.unit}", unit_scale=True, leave=False
             )
 
     def __enter__(self) -> "Progress":
