@@ -85,8 +85,9 @@ def _separator(sample: str) -> str:
     trials = [(sep, part) for part in parts for sep in "\t;,|"]
     trials.insert(8, (" ", [" ".join(line.split()) for line in parts[1]]))
     for sep, part in trials:
-        with suppress(csv.Error):
-            return csv.Sniffer().sniff("\n".join(part), sep).delimiter
+        if sep in (text := "\n".join(part)):
+            with suppress(csv.Error):
+                return csv.Sniffer().sniff(text, sep).delimiter
     return " "
 
 # %% ../../nbs/data/tables.ipynb #rows
@@ -124,16 +125,16 @@ def _first_row(rows: list[Row], width: int) -> int:
 
 # %% ../../nbs/data/tables.ipynb #is_header
 def _is_header(rows: list[Row]) -> bool:
-    words, numbers, new, repeated = [], [], False, False
-    for j, cell in enumerate(cell.strip() for cell in rows[0][1]):
-        if is_missing(cell):
+    cells = {j: cell.strip() for j, cell in enumerate(rows[0][1]) if not is_missing(cell.strip())}
+    numbers = [cell for cell in cells.values() if looks_like_number(cell)]
+    words = new = repeated = False
+    for j, cell in cells.items():
+        if cell in numbers:
             continue
         below = [c[j].strip() for _, c in rows[1:50] if j < len(c) and not is_missing(c[j])]
-        if looks_like_number(cell):
-            numbers.append(cell)
-        elif sum(map(looks_like_number, below)) > len(below) / 2:
-            words.append(cell)
-        elif cell in below:
+        if words := sum(map(looks_like_number, below)) > len(below) / 2:
+            break
+        if cell in below:
             repeated = True
         else:
             new |= len(set(below)) < len(below) / 4
@@ -144,12 +145,12 @@ def _is_header(rows: list[Row]) -> bool:
             f"{_show(rows[0])} could be column names or data. Pass header=True or header=False, "
             "or start the file with a row of names that are not numbers."
         )
-    return bool(words) or not (numbers or repeated)
+    return words or not (numbers or repeated)
 
 # %% ../../nbs/data/tables.ipynb #decimal
 def _decimal(rows: list[Row], sep: str) -> str:
-    cells = [(line, cell.strip()) for line, row in rows for cell in row]
     for mark in ",." if sep == ";" else ",":
+        cells = [(line, cell.strip()) for line, row in rows for cell in row if mark in cell]
         fraction = re.compile(rf"[-+−]?\d*[{mark}]\d+([eE][-+]?\d+)?")
         marked = [(line, cell) for line, cell in cells if fraction.fullmatch(cell)]
         if any(not re.fullmatch(r"[-+−]?[1-9]\d{0,2}[.,]\d{3}", cell) for _, cell in marked):
@@ -226,13 +227,13 @@ def _parse(body: str, first: Row, width: int, sep: str, quoting: Any, **marks: A
 def _check_totals(table: pd.DataFrame) -> None:
     sums, signs = [], []
     for name, column in table.items():
-        last = column.iloc[-1]
+        last = column.array[-1]
         if isinstance(last, str):
             if TOTAL.fullmatch(last) and (column == last).sum() == 1:
                 signs.append(f"column {name!r} has {last!r}")
         elif column.dtype.kind in "fi" and np.isfinite(last) and last:
-            above = column.iloc[:-1]
-            close = abs(above.sum() - last) <= 1e-4 * abs(last) and (above.abs() > 0).sum() > 4
+            above = column.to_numpy()[:-1]
+            close = abs(np.nansum(above) - last) <= 1e-4 * abs(last) and (abs(above) > 0).sum() > 4
             sums.append(f"its {last} is the sum of column {name!r}" if close else "")
     if 2 * sums.count("") <= len(sums):
         signs += filter(None, sums)

@@ -69,11 +69,12 @@ def _balanced(steps: Array) -> Array:
 
 # %% ../../nbs/engine/conjugate.ipynb #Conjugate
 class Conjugate:
-    "An inner solve for a `Penalised` objective with no lasso part, aiming for `tol`."
+    "An inner solve for a ridge, aiming for `tol`. It may be given a `rough` curvature."
 
-    def __init__(self, objective: Any, tol: float) -> None:
+    def __init__(self, objective: Any, tol: float, rough: Array | None = None) -> None:
         self.likelihood, self.l2, self.tol = objective.likelihood, objective.l2, tol
         self.products: Array | None = None
+        self.rough = None if rough is None else Cholesky(rough, shift=1e-12)
 
     def __call__(self, point: Point) -> tuple[Array, float]:
         def times(v: Array) -> Array:
@@ -88,8 +89,9 @@ class Conjugate:
     def _guess(self, plain: Point) -> Operator:
         likelihood = self.likelihood
         sets, k = likelihood.n_sets, likelihood.coordinates.size
-        if not hasattr(likelihood, "matrix"):  # rows on other machines send the whole curvature
-            whole = Cholesky(plain.curvature + np.diag(self.l2), shift=1e-12)
+        # The whole curvature is the best guess. Rows on other machines send it anyway.
+        if self.rough or sets * k <= 120 or not hasattr(likelihood, "matrix"):
+            whole = self.rough or Cholesky(plain.curvature + np.diag(self.l2), shift=1e-12)
             return lambda g: _balanced(whole.solve(g).reshape(sets, k))
         bends, l2 = likelihood.bends(plain), self.l2.reshape(sets, k)
         if sets > 1 and k <= min(1000, likelihood.n):

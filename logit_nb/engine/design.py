@@ -7,7 +7,7 @@ __all__ = ['MAX_CELLS', 'is_frame', 'as_table', 'select', 'column_of', 'Schema',
 
 # %% ../../nbs/engine/design.ipynb #imports
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -64,9 +64,12 @@ def as_table(X: Any, sparse: bool = False) -> Any:
 # %% ../../nbs/engine/design.ipynb #names
 def _names(X: Any) -> list[str] | None:
     "A frame's column names, unless they are just 0, 1, 2 and so on."
-    if not is_frame(X) or list(X.columns) == list(range(X.shape[1])):
+    if not is_frame(X):
         return None
-    names = [str(name) for name in list(X.columns)]
+    labels = X.columns.tolist() if isinstance(X, pd.DataFrame) else list(X.columns)
+    if labels == list(range(len(labels))):
+        return None
+    names = list(map(str, labels))
     if len(set(names)) < len(names):
         twice = [name for name, count in Counter(names).items() if count > 1]
         raise ValueError(f"More than one column is named {twice[0]!r}. Rename or drop one.")
@@ -76,6 +79,12 @@ def _names(X: Any) -> list[str] | None:
 def select(X: Any, columns: Sequence[int]) -> Any:
     "The columns of a frame or an array at the given positions."
     return X.iloc[:, list(columns)] if isinstance(X, pd.DataFrame) else X[:, list(columns)]
+
+
+def _columns(X: Any) -> Iterable[Any]:
+    if isinstance(X, pd.DataFrame):
+        return (column for _, column in X.items())
+    return X.iter_columns() if is_frame(X) else X.T
 
 
 def column_of(X: Any, j: int) -> Any:
@@ -100,11 +109,12 @@ def _all_numbers(X: Any) -> NDArray | None:
     if hasattr(X, "tocsr"):
         return _as_rows(X)
     if isinstance(X, pd.DataFrame):
-        if not all(isinstance(t, np.dtype) and t.kind in "fiub" for t in set(X.dtypes)):
+        types = set(X.dtypes.to_numpy())
+        if not all(isinstance(t, np.dtype) and t.kind in "fiub" for t in types):
             return None
-        X = X.to_numpy(np.float32 if set(X.dtypes) == {np.dtype("f4")} else np.float64)
+        X = X.to_numpy(np.float32 if types == {np.dtype("f4")} else np.float64)
     elif is_frame(X):
-        if not all(t.is_float() or t.is_integer() for t in X.dtypes):
+        if not all(t.is_float() or t.is_integer() for t in set(X.dtypes)):
             return None
         X = X.to_numpy()
     if X.dtype.kind not in "fiub":
@@ -131,8 +141,7 @@ class Schema:
         if (coded := _all_numbers(X)) is not None:
             return schema, coded
         coded = np.empty(X.shape, order="F")
-        for j, name in enumerate(schema.names):
-            column = take_apart(column_of(X, j), name)
+        for j, column in enumerate(map(take_apart, _columns(X), schema.names)):
             if not isinstance(column, Distinct):
                 coded[:, j] = column
             elif holds_numbers(column):
@@ -170,10 +179,9 @@ class Schema:
         if not any(self.levels) and (coded := _all_numbers(X)) is not None:
             return coded
         coded = np.empty(X.shape, order="F")
-        for j, (name, levels) in enumerate(zip(self.names, self.levels, strict=True)):
-            column = take_apart(column_of(X, j), name)
-            if levels is not None:
-                coded[:, j] = _match(column, name, levels)
+        for j, column in enumerate(map(take_apart, _columns(X), self.names)):
+            if (levels := self.levels[j]) is not None:
+                coded[:, j] = _match(column, self.names[j], levels)
             else:
                 coded[:, j] = as_numbers(column) if isinstance(column, Distinct) else column
         return coded
@@ -235,8 +243,10 @@ def _match(column: NDArray | Distinct, name: str, levels: list[Any]) -> Array:
     if not isinstance(column, Distinct):
         codes, values = pd.factorize(column)
         column = Distinct(name, codes, values.tolist(), False)
-    exact = {str(level): k for k, level in enumerate(levels)}
-    exact |= {level: k for k, level in enumerate(levels)}
+    exact = {level: k for k, level in enumerate(levels)}
+    if all(value in exact for value in column.values):
+        return column.recode([exact[value] for value in column.values])
+    exact = {str(level): k for k, level in enumerate(levels)} | exact
     loose = {fold(v): k for k, v in enumerate(levels) if is_plain_word(str(v))}
     positions = np.full(len(column.values), np.nan)
     for k in np.flatnonzero(column.counts()):

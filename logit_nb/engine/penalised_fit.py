@@ -67,9 +67,9 @@ def climb_ridge(
             small, small.at(start.w), 0.1 * len(start.w) * likelihood.n / sample.n, True
         )
         if (head_start := objective.at(near.point.w + near.step)).value > start.value:
-            start, rough = head_start, None if _by_products(likelihood) else near.point.curvature
+            start, rough = head_start, near.point.curvature if len(start.w) <= 1000 else None
     if _by_products(likelihood):
-        solve, level = Conjugate(objective, tol * objective.unit), 0.0
+        solve, level = Conjugate(objective, tol * objective.unit, rough), 0.0
     else:
         solve, level = inner_solve(likelihood, rough, tol), 1e-13
     return maximise(objective, start, solve, tol, level, limit=500)
