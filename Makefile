@@ -3,7 +3,7 @@ BIN := .venv/bin
 # These slow the peers and every import, so the benchmarks run without them.
 FAIR := env -u OPENBLAS_CORETYPE -u OPENBLAS_L2_SIZE -u PYTHONDONTWRITEBYTECODE
 
-.PHONY: lab test lint sync export outputs bench
+.PHONY: lab test lint sync export outputs docs animation bench
 
 lab: .venv/.installed  ## Open the tutorial. Pass Jupyter's flags as FLAGS="--no-browser".
 	$(BIN)/python -c "import sys, pathlib; from logit_nb.ui.launcher import open_lab; \
@@ -34,7 +34,24 @@ outputs: export  ## Run the notebooks, and store their outputs.
 	$(BIN)/nbdev-clean
 	$(BIN)/python .ci/shrink_outputs.py nbs/*.ipynb nbs/*/*.ipynb
 
-bench: .venv/.installed-bench  ## Rebuild nbs/benchmarks.ipynb. Run nothing else meanwhile.
+# nbdev writes settings and an index as it builds, so it works on a copy. Quarto gives a page with
+# a table scripts from the network, which only widgets need, so they are taken out.
+docs: .venv/.installed-dev  ## Build the site in _docs/, from the stored outputs.
+	@command -v quarto >/dev/null || { echo "make docs needs Quarto. Install it from" \
+	"https://quarto.org/docs/get-started/ or with: conda install -c conda-forge quarto"; exit 1; }
+	@set -e; copy=$$(mktemp -d); trap 'rm -rf "$$copy"' EXIT; \
+	cp -R nbs logit_nb pyproject.toml $$copy; \
+	(cd $$copy && "$(CURDIR)/$(BIN)/nbdev-docs"); \
+	rm -rf _docs; mv $$copy/_docs _docs
+	@perl -pi -e 's{<script src="https:.*?</script>|<script[^>]*>define\(.*?</script>}{}g' \
+	$$(find _docs -name '*.html')
+	@echo "To read it: $(PYTHON) -m http.server --bind 127.0.0.1 --directory _docs"
+
+animation: .venv/.installed  ## Redraw the README's animation.
+	$(BIN)/python .ci/animate.py .github/lab.gif
+
+# One peer is R's glmnet, so this needs Rscript with that package (Debian: r-cran-glmnet).
+bench: .venv/.installed-bench .venv/adelie/.installed  ## Rebuild nbs/benchmarks.ipynb. Run nothing else meanwhile.
 	$(FAIR) $(BIN)/nbdev-test nbs/benchmarks.ipynb --save --flags bench --cell-timeout 0
 	$(BIN)/nbdev-clean
 	$(BIN)/python .ci/shrink_outputs.py nbs/benchmarks.ipynb
@@ -49,3 +66,9 @@ $(BIN)/python:
 .venv/.installed-%: pyproject.toml | $(BIN)/python
 	$(BIN)/python -m pip install --quiet --editable ".[$*]"
 	touch $@ .venv/.installed
+
+# This peer needs NumPy 1, so it has an environment of its own.
+.venv/adelie/.installed: | $(BIN)/python
+	$(BIN)/python -m venv .venv/adelie
+	.venv/adelie/bin/python -m pip install --quiet adelie "numpy<2"
+	touch $@
