@@ -58,7 +58,7 @@ def coverage_lab() -> Lab:
             if fitted.any():
                 text += f" Their average length is {(high - low)[fitted].mean():.2f}."
             if not fitted.all():
-                text += f"\nNo estimate, as a whole group passed or failed: {(~fitted).sum()}."
+                text += f"\n{(~fitted).sum()} more had no estimate: a whole group passed or failed."
             return text
 
         return draw

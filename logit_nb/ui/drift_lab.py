@@ -15,7 +15,7 @@ from ..engine.checks import Array
 from ..engine.online import OnlineLogit
 from ..model import sigmoid
 from .controls import slider
-from .figures import draw_boundary, draw_points, line, set_plane
+from .figures import LINE_COLOURS, draw_boundary, draw_points, line, set_plane
 from .lab import Draw, Lab, add_player
 
 # %% ../../nbs/ui/drift_lab.ipynb #drifting
@@ -52,7 +52,7 @@ def drift_lab() -> Lab:
         set_plane(plane, np.array([[-3.0, -3], [3, 3]]))
         curve.set(xlim=(0, last), ylim=(0, 1), xlabel="batches", ylabel="accuracy on the new batch")
         curve.plot([], [], color="black", label="with the floor")
-        curve.plot([], [], "--", color="#CC79A7", label="no floor")
+        curve.plot([], [], "--", color=LINE_COLOURS[2], label="no floor")
         curve.legend(loc="lower left", frameon=False)
 
         def draw(floor: float, speed: float, n_iter: int) -> str:
@@ -60,7 +60,7 @@ def drift_lab() -> Lab:
             draw_boundary(plane, path[n_iter])
             draw_points(plane, X[n_iter - 1], y[n_iter - 1])
             batches = np.arange(1, n_iter + 1)
-            line(curve, batches, bare[:n_iter], color="#CC79A7", ls="--")
+            line(curve, batches, bare[:n_iter], color=LINE_COLOURS[2], ls="--")
             line(curve, batches, right[:n_iter], color="black")
             ours, theirs = (a[:n_iter][-10:].mean() for a in (right, bare))
             return f"Recent accuracy: {ours:.0%} with the floor, and {theirs:.0%} with none."

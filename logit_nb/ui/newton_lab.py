@@ -11,10 +11,9 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
 from ..engine.checks import Array
-from ..engine.matrix import Dense, choose_coordinates
 from ..engine.objective import Binary, Point
 from ..model import with_intercept
-from ..newton_method import line_search, newton_step
+from ..newton_method import hill_of, line_search, newton_step
 from .controls import slider, switch
 from .figures import LINE_COLOURS, key_above, line
 from .lab import Draw, Lab, add_player
@@ -39,7 +38,7 @@ def _walk(hill: Binary, start: Array, n_iter: int, search: bool) -> tuple[list[P
 def newton_lab(points: Array, y: Array) -> Lab:
     "Newton's steps from a chosen w₁ and w₂, with or without the line search."
     A = with_intercept(points)
-    terrain, hill = Terrain(A, y), Binary(Dense(A, choose_coordinates(A, False)), y)
+    terrain, hill = Terrain(A, y), hill_of(A, y)
     lengths = np.linspace(0, 1.5, 80) ** 2
     controls = {
         "n_iter": slider("newton", "n_iter", "steps", int),

@@ -32,7 +32,7 @@ def plot_curve(model: Any, ax: Axes | None = None) -> Axes:
     ax.fill_between(
         model.Cs_, mean - se, mean + se, color=colour, alpha=0.2, lw=0, label="± 1 standard error"
     )
-    ax.legend(frameon=False)
+    ax.legend(framealpha=1)
     return ax
 
 

@@ -11,10 +11,8 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
 from ..engine.checks import Array
-from ..engine.matrix import Dense, choose_coordinates
-from ..engine.objective import Binary
 from ..model import with_intercept
-from ..newton_method import newton
+from ..newton_method import hill_of, newton
 from ..separation import firth_summit
 from .controls import slider, switch
 from .figures import LINE_COLOURS, draw_boundary, draw_points, key_above, line, set_plane
@@ -43,7 +41,7 @@ def separation_lab() -> Lab:
             points, y = two_clouds(gap, seed)
             A = with_intercept(points)
             run = newton(A, y)
-            corrected = firth_summit(Binary(Dense(A, choose_coordinates(A, False)), y)).point.w
+            corrected = firth_summit(hill_of(A, y)).point.w
             draw_boundary(plane, corrected if firth else run.weights)
             draw_points(plane, points, y)
             sizes, size = np.hypot(*run.path[:, 1:].T), np.hypot(*corrected[1:])
