@@ -1,3 +1,4 @@
+import re
 from pathlib import Path
 from urllib.error import HTTPError
 from urllib.request import ProxyHandler, build_opener
@@ -36,7 +37,7 @@ def test_the_server_wants_its_token(address):
 def test_both_sliders_move_the_picture_during_the_drag(page):
     run_all(page)
     assert page.evaluate("jupyterapp.shell.currentWidget.context.path") == "index.ipynb"
-    picture, caption = page.locator("img.widget-image"), page.locator(".widget-html [role=status]")
+    picture, caption = page.locator("img.widget-image"), page.locator(".logit-lab [role=status]")
     expect(caption).to_contain_text("Crawling: still 7.26")
     for k, words in enumerate(["Oscillating", "At the start"]):
         before = picture.screenshot()
@@ -50,8 +51,53 @@ def test_both_sliders_move_the_picture_during_the_drag(page):
     expect(caption).to_contain_text("Crawling: still 7.26")
 
 
+def test_the_first_lab_works_by_keyboard_alone(page):
+    run_all(page, "index.ipynb")
+    lab = page.locator(".logit-lab")
+    caption, alpha = lab.get_by_role("status"), lab.get_by_role("slider", name="step size α")
+
+    def tab_to(role, name):
+        page.keyboard.press("Tab")
+        expect(lab.get_by_role(role, name=name)).to_be_focused()
+
+    alpha.press("End")
+    expect(caption).to_contain_text("Oscillating")
+    expect(alpha).to_have_attribute("aria-valuetext", "1.00")  # the value, not its exponent
+    tab_to("textbox", "step size α")
+    tab_to("slider", "passes")
+    page.keyboard.press("Home")
+    expect(caption).to_contain_text("At the start")
+    tab_to("textbox", "passes")
+    tab_to("combobox", "algorithm")
+    page.keyboard.press("ArrowDown")
+    expect(caption).to_contain_text("Crawling: still 3.26")
+    for name in ["Play", "Step", "Rewind"]:
+        tab_to("button", name)
+    page.keyboard.press("Enter")
+    expect(caption).to_contain_text("At the start")
+    tab_to("button", "Reset")
+    page.keyboard.press("Space")
+    expect(caption).to_contain_text("Crawling: still 7.26")
+    tab_to("button", "Upload a table")
+
+
+def test_a_link_opens_its_chapter(page):
+    run_all(page, "index.ipynb")
+    page.get_by_role("link", name="1. The model", exact=True).click()
+    page.wait_for_function("jupyterapp.shell.currentWidget.context?.path == '01_model.ipynb'")
+    page.evaluate("jupyterapp.shell.currentWidget.dispose()")
+
+
+def assert_labelled(lab):
+    expect(lab.get_by_role("img")).to_have_accessible_name(re.compile("Plots of: .+ against "))
+    expect(lab.get_by_role("status")).not_to_be_empty()
+    for role in ["slider", "textbox", "combobox", "listbox", "checkbox", "button"]:
+        for control in lab.get_by_role(role).all():
+            expect(control).to_have_accessible_name(re.compile(r"\w"))
+
+
 @pytest.mark.parametrize("chapter", LAB_CHAPTERS)
-def test_every_lab_answers_its_first_slider(page, chapter):
+def test_every_lab_is_labelled_and_answers_the_mouse_and_the_keyboard(page, chapter):
     run_all(page, chapter)
     cells = page.evaluate("""() => jupyterapp.shell.currentWidget.content.model.toJSON().cells
         .map(cell => JSON.stringify(cell.outputs ?? []))""")
@@ -63,6 +109,13 @@ def test_every_lab_answers_its_first_slider(page, chapter):
         lab = page.locator(f'.jp-Cell[data-windowed-list-index="{k}"]')
         picture = lab.locator("img.widget-image")
         expect(picture).to_be_visible()
+        assert_labelled(lab.locator(".logit-lab"))
+        for slider in lab.get_by_role("slider").all():
+            at_top = slider.get_attribute("aria-valuenow") == slider.get_attribute("aria-valuemax")
+            for key in ["ArrowLeft", "ArrowRight"] if at_top else ["ArrowRight", "ArrowLeft"]:
+                before = picture.get_attribute("src")
+                slider.press(key)
+                expect(picture).not_to_have_attribute("src", before)
         before = picture.get_attribute("src")
         drag(page, lab.locator(".noUi-handle").first, 45)
         expect(picture).not_to_have_attribute("src", before)

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from scipy.optimize import linprog
 from sklearn.linear_model import LogisticRegression
-from sklearn.metrics import classification_report, log_loss
+from sklearn.metrics import average_precision_score, classification_report, log_loss, roc_auc_score
 from sklearn.preprocessing import PolynomialFeatures
 from test_lab import visit_corners
 
@@ -34,6 +34,17 @@ def test_the_threshold_lab_reports_held_out_rows(threshold, share):
     assert lab.caption.startswith(
         f"Accuracy {report['accuracy']:.1%}. Recall {recall:.0%}. Precision {precision:.0%}"
     )
+
+
+@pytest.mark.parametrize("share", [0.02, 0.3])
+def test_the_areas_under_the_curves_match_a_peers(share, monkeypatch):
+    lab, written = threshold_lab(), []
+    monkeypatch.setattr("matplotlib.axes.Axes.text", lambda *args, **_: written.append(args[-1]))
+    lab.share.value = share
+    X, y = make_rare(2000, share, seed=1)
+    z = peer(*make_rare(2000, share, seed=0)).decision_function(X)
+    assert f"area {roc_auc_score(y, z):.2f}" in written
+    assert f"average precision {average_precision_score(y, z):.2f}" in written
 
 
 def test_precision_is_not_made_up_when_nothing_is_flagged():

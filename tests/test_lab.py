@@ -35,6 +35,13 @@ def test_no_corner_of_the_first_labs_raises(make):
     visit_corners(make(*ln.make_points()))
 
 
+@pytest.mark.parametrize("alpha", [0.4, 1])
+def test_a_climb_that_fell_is_not_told_to_take_longer_steps(alpha):
+    lab = hill_lab(*ln.make_points())
+    lab.alpha.value = alpha
+    assert lab.caption.startswith("Oscillating")
+
+
 def test_every_control_reaches_the_run_and_the_picture(points):
     lab = ln.explore()
     pictures = [lab.image.value]

@@ -7,15 +7,19 @@ __all__ = ['make_rare', 'threshold_lab', 'make_disc', 'polynomial_lab']
 
 # %% ../../nbs/ui/evaluation_labs.ipynb #imports
 from functools import cache
+from itertools import takewhile
+from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from sklearn import metrics
+from matplotlib.lines import Line2D
+from matplotlib.patches import Patch
 from sklearn.preprocessing import PolynomialFeatures
 
 from ..engine.checks import Array
 from ..engine.driver import Run
+from ..likelihood import log_likelihood
 from ..model import accuracy, probability, sigmoid, with_intercept
 from ..newton_method import newton
 from .controls import slider
@@ -42,6 +46,9 @@ def make_rare(n: int, share: float, seed: int) -> tuple[Array, Array]:
     return rng.normal(size=(n, 2)) + y[:, None], y
 
 # %% ../../nbs/ui/evaluation_labs.ipynb #set_matrix
+_SPREADS: Any = [{"color": CLASS_COLOURS[k], "ls": ls, "lw": 2} for k, ls in enumerate(["-", "--"])]
+
+
 def _set_matrix(ax: Axes) -> None:
     ax.set(xlim=(-0.5, 1.5), ylim=(1.5, -0.5), xlabel="predicted class", ylabel="true class")
     ax.set(xticks=[0, 1], yticks=[0, 1])
@@ -53,40 +60,60 @@ def _set_matrix(ax: Axes) -> None:
     ax.axvline(0.5, color="white")
 
 
-def _set_spread(ax: Axes, y: Array, p: Array) -> None:
-    for k, style in enumerate(["-", "--"]):
+def _set_spread(ax: Axes) -> None:
+    key_above(ax, [Line2D([], [], **style) for style in _SPREADS], ["class 0", "class 1"])
+    ax.set(xlim=(-0.02, 1.02), xlabel="probability of class 1")
+    ax.set(ylim=(0, 1), ylabel="share of the class")
+
+
+def _draw_spread(ax: Axes, y: Array, p: Array) -> None:
+    for k, style in enumerate(_SPREADS):
         counts, edges = np.histogram(p[y == k], bins=25, range=(0, 1))
-        ax.stairs(counts / counts.sum(), edges, color=CLASS_COLOURS[k], ls=style, lw=2)
-    key_above(ax, ax.patches, ["class 0", "class 1"])
-    ax.set(xlim=(-0.02, 1.02), xlabel="probability of class 1", ylabel="share of the class")
+        line(ax, edges, np.append(counts, 0) / counts.sum(), drawstyle="steps-post", **style)
 
 
-def _set_curve(ax: Axes, x: Array, y: Array, guessing: list[float], title: str) -> None:
-    ax.plot(x, y, color=LINE_COLOURS[1])
-    ax.plot([0, 1], guessing, color="grey", ls=":")
-    ax.set(xlim=(-0.03, 1.03), ylim=(-0.05, 1.05))
+def _set_curve(ax: Axes, title: str, across: str, up: str) -> None:
+    ax.set(xlim=(-0.03, 1.03), ylim=(-0.05, 1.2), xlabel=across, ylabel=up, yticks=[0, 0.5, 1])
     ax.set_title(title, fontsize="medium")
+
+
+def _draw_curve(ax: Axes, x: Array, y: Array, guessing: list[float], area: str) -> None:
+    line(ax, x, y, color=LINE_COLOURS[1])
+    line(ax, [0, 1], guessing, color="grey", ls=":")
+    ax.text(1, 1.06, area, ha="right")
 
 # %% ../../nbs/ui/evaluation_labs.ipynb #threshold_lab
 def threshold_lab(n: int = 2000) -> Lab:
     "A threshold linked to the confusion matrix, ROC and precision-recall on `n` held-out rows."
 
-    def scene(figure: Figure, share: float) -> Draw:
+    @cache
+    def fit(share: float) -> tuple[Array, Array, tuple, tuple]:
         (train, y_train), (test, y) = make_rare(n, share, seed=0), make_rare(n, share, seed=1)
         p = probability(with_intercept(test), newton(with_intercept(train), y_train).weights)
-        (spread, matrix), (roc, trade) = figure.subplots(2, 2)
-        _set_spread(spread, y, p)
-        _set_matrix(matrix)
-        alarms, recalls, _ = metrics.roc_curve(y, p)
-        _set_curve(roc, alarms, recalls, [0, 1], f"ROC: area {metrics.auc(alarms, recalls):.2f}")
-        roc.set(xlabel="false alarm rate", ylabel="recall")
-        precisions, recalls, _ = metrics.precision_recall_curve(y, p)
-        title = f"Average precision {metrics.average_precision_score(y, p):.2f}"
-        _set_curve(trade, recalls[:-1], precisions[:-1], [share, share], title)
-        trade.set(xlabel="recall", ylabel="precision")
+        ranked = y[np.argsort(-p)]  # lowering the threshold flags the rows in this order
+        caught, false = np.cumsum(ranked), np.cumsum(1 - ranked)
+        recall, alarms, precision = (
+            caught / caught[-1],
+            false / false[-1],
+            caught / (caught + false),
+        )
+        roc = alarms, recall, [0, 1], f"area {recall[ranked == 0].mean():.2f}"
+        average = f"average precision {precision[ranked == 1].mean():.2f}"
+        return y, p, roc, (recall, precision, [share, share], average)
 
-        def draw(threshold: float) -> str:
-            counts = metrics.confusion_matrix(y, p > threshold)
+    def scene(figure: Figure) -> Draw:
+        (spread, matrix), (roc, trade) = figure.subplots(2, 2)
+        _set_spread(spread)
+        _set_matrix(matrix)
+        _set_curve(roc, "ROC curve", "false alarm rate", "recall")
+        _set_curve(trade, "Precision-recall curve", "recall", "precision")
+
+        def draw(threshold: float, share: float) -> str:
+            y, p, roc_curve, trade_curve = fit(share)
+            _draw_spread(spread, y, p)
+            _draw_curve(roc, *roc_curve)
+            _draw_curve(trade, *trade_curve)
+            counts = np.array([np.bincount(p[y == k] > threshold, minlength=2) for k in (0, 1)])
             for (row, column), count in np.ndenumerate(counts):
                 matrix.text(column, row, f"{count:,}", ha="center", size="x-large")
             line(spread, [threshold, threshold], spread.get_ylim(), color="black")
@@ -118,17 +145,24 @@ def make_disc(n: int, seed: int) -> tuple[Array, Array]:
 
 # %% ../../nbs/ui/evaluation_labs.ipynb #set_losses
 _WORST_LOSS = 1.2
+_LOSS_STYLES: Any = [
+    {"color": LINE_COLOURS[1], "marker": "o", "ls": "--"},
+    {"color": LINE_COLOURS[2], "marker": "s"},
+]
 
 
-def _set_losses(ax: Axes, losses: dict[int, list[float]], degrees: range) -> None:
-    shown = np.minimum([losses.get(degree, [np.nan] * 2) for degree in degrees], _WORST_LOSS)
-    ax.plot(degrees, shown[:, 0], "o--", color=LINE_COLOURS[1])
-    ax.plot(degrees, shown[:, 1], "s-", color=LINE_COLOURS[2])
-    bands = [ax.axvspan(d - 0.5, d + 0.5, color="0.92", lw=0) for d in degrees if d not in losses]
-    marks = [*ax.lines, *bands[:1]]
-    key_above(ax, marks, ["training", "held-out", "no maximum"][: len(marks)])
+def _set_losses(ax: Axes, degrees: range) -> None:
+    marks = [*(Line2D([], [], **style) for style in _LOSS_STYLES), Patch(color="0.92")]
+    key_above(ax, marks, ["training", "held-out", "no maximum"])
     ax.set(xlim=(degrees[0] - 0.5, degrees[-1] + 0.5), ylim=(0, 1.04 * _WORST_LOSS))
     ax.set(xticks=degrees, xlabel="degree", ylabel=f"log loss (cut off at {_WORST_LOSS})")
+
+
+def _draw_losses(ax: Axes, losses: dict[int, list[float]], degrees: range) -> None:
+    for k, style in enumerate(_LOSS_STYLES):
+        line(ax, list(losses), [min(pair[k], _WORST_LOSS) for pair in losses.values()], **style)
+    if len(losses) < len(degrees):
+        ax.axvspan(degrees[len(losses)] - 0.5, degrees[-1] + 0.5, color="grey", alpha=0.16, lw=0)
 
 
 def _judge(degree: int, losses: dict[int, list[float]]) -> str:
@@ -144,40 +178,39 @@ def _judge(degree: int, losses: dict[int, list[float]]) -> str:
 # %% ../../nbs/ui/evaluation_labs.ipynb #polynomial_lab
 def polynomial_lab() -> Lab:
     "The boundary of a polynomial fit, beside the training and held-out log loss of each degree."
-    test, y_test = make_disc(2000, seed=1)
     controls = {
         "degree": slider("polynomial", "degree", "degree", int),
         "rows": slider("polynomial", "rows", "training rows", int),
     }
+    controls["rows"].step = 10
     degrees = range(controls["degree"].min, controls["degree"].max + 1)
+    (points, y), (test, y_test) = make_disc(controls["rows"].max, seed=0), make_disc(2000, seed=1)
+    powers = PolynomialFeatures(degrees[-1], order="F").fit(points)
+    A, A_test, orders = powers.transform(points), powers.transform(test), powers.powers_.sum(axis=1)
 
     @cache
     def fit(degree: int, rows: int) -> tuple[Run, list[float], list[float]]:
-        points, y = make_disc(rows, seed=0)
-        powers = PolynomialFeatures(degree)
-        parts = [(powers.fit_transform(points), y), (powers.transform(test), y_test)]
+        d = np.sum(orders <= degree)
+        parts = [(A[:rows, :d], y[:rows]), (A_test[:, :d], y_test)]
         run = newton(*parts[0])
-        losses = [metrics.log_loss(y, probability(A, run.weights), labels=[0, 1]) for A, y in parts]
-        return run, losses, [accuracy(A, y, run.weights) for A, y in parts]
+        losses = [-log_likelihood(*part, run.weights) / len(part[1]) for part in parts]
+        return run, losses, [accuracy(*part, run.weights) for part in parts]
 
-    def scene(figure: Figure, rows: int) -> Draw:
+    def scene(figure: Figure) -> Draw:
         plane, curves = figure.subplots(1, 2)
-        points, y = make_disc(rows, seed=0)
         set_plane(plane, test)
         plane.locator_params(nbins=5)
-        grid = plane_grid(plane, 90)
-        losses = {}
-        for degree in degrees:
-            run, pair, _ = fit(degree, rows)
-            if not run.converged:
-                break  # a curve that separates the rows is on offer at every higher degree too
-            losses[degree] = pair
-        _set_losses(curves, losses, degrees)
+        grid = powers.transform(plane_grid(plane, 90))
+        _set_losses(curves, degrees)
 
-        def draw(degree: int) -> str:
+        def draw(degree: int, rows: int) -> str:
+            # A curve that separates the rows is on offer at every higher degree too.
+            with_maximum = takewhile(lambda d: fit(d, rows)[0].converged, degrees)
+            losses = {d: fit(d, rows)[1] for d in with_maximum}
+            _draw_losses(curves, losses, degrees)
             run, _, (train, held_out) = fit(degree, rows)
-            shade(plane, PolynomialFeatures(degree).fit_transform(grid) @ run.weights)
-            draw_points(plane, points, y)
+            shade(plane, grid[:, : len(run.weights)] @ run.weights)
+            draw_points(plane, points[:rows], y[:rows])
             line(curves, [degree, degree], curves.get_ylim(), color="black", lw=1)
             right = f"Accuracy {train:.0%} in training, {held_out:.0%} held out."
             return f"{_judge(degree, losses)} {right}"

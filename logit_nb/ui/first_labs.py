@@ -81,7 +81,10 @@ def hill_lab(points: Array, y: Array) -> Lab:
                 )
             draw_boundary(plane, path[-1])
             draw_points(plane, points, y)
-            return verdict(terrain, np.array([log_likelihood(terrain.A, y, w) for w in path[-3:]]))
+            heights = np.array([log_likelihood(terrain.A, y, w) for w in path])
+            words = verdict(terrain, heights[-3:])
+            # A climb that is recovering from a fall needs a shorter step, not a longer one.
+            return verdict(terrain, heights) if words.startswith("Crawling") else words
 
         return draw
 

@@ -21,6 +21,7 @@ from IPython.core.getipython import get_ipython
 from IPython.display import display
 
 from ..engine.progress import watcher
+from .access import labeller, text_alternative
 from .canvas import Canvas, shrink
 
 Draw = Callable[..., str]
@@ -44,14 +45,16 @@ class Lab:
         self._built: dict[str, Any] | None = None
         self._error: Exception | None = None
         self._image = widgets.Image(layout={"max_width": "100%", "align_self": "flex-start"})
-        self._caption = widgets.HTML(layout={"min_height": "28px"})
+        self._caption = widgets.HTML(layout={"min_height": "28px"}).add_class("logit-caption")
+        self._alternative = widgets.HTML(layout={"height": "1px", "margin": "0"})
         self._notes, self._text = widgets.HTML(), ""
         self._lock, self._idle = threading.Lock(), threading.Event()
         self._idle.set()
         self._dirty, self._holds, self._live = False, 0, False
         self._after_frame: Callable[[], None] = lambda: None
         self.panel = widgets.Box(list(controls.values()), layout={"flex_flow": "row wrap"})
-        self.widget = widgets.VBox([self.panel, self._caption, self._image, self._notes])
+        parts = [self.panel, self._caption, self._alternative, self._image, self._notes, labeller()]
+        self.widget = widgets.VBox(parts).add_class("logit-lab")
         for control in controls.values():
             control.observe(self.refresh, "value")
         self.refresh()
@@ -136,6 +139,7 @@ class Lab:
                 self._built, self._canvas = None, Canvas(self._tall)
                 self._draw = self._scene(self._canvas.figure, **fixed)
                 self._canvas.freeze()
+                self._alternative.value = text_alternative(self._canvas.figure)
                 self._built = fixed
             text, png = self._canvas.frame(lambda: self._draw(**_wanted(self._draw, values)))
         except Exception as error:
@@ -154,7 +158,7 @@ class Lab:
     def _say(self, text: str) -> None:
         self._text = text
         first, _, notes = html.escape(text).partition("\n")
-        self._caption.value = f'<div role="status" style="line-height:1.5">{first}</div>'
+        self._caption.value = f'<div style="line-height:1.5">{first}</div>'
         self._notes.value = notes and f'<div style="line-height:1.5">{notes}</div>'
 
     def _ipython_display_(self) -> None:
