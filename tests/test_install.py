@@ -5,8 +5,10 @@ import os
 import shutil
 import subprocess
 import sys
+import time
 import zipfile
 from pathlib import Path
+from urllib.error import URLError
 from urllib.request import ProxyHandler, build_opener
 
 import pytest
@@ -50,6 +52,18 @@ def find_python(version):
         if python and subprocess.run([python, "-V"], capture_output=True).returncode == 0:
             return python
     pytest.skip(f"put a working python{version} on the path")
+
+
+def fetch(address, tries=300):
+    "JupyterLab prints its address a moment before it listens there."
+    try:
+        with build_opener(ProxyHandler({})).open(address) as reply:
+            return reply.read().decode()
+    except URLError as error:
+        if not (tries and isinstance(error.reason, ConnectionRefusedError)):
+            raise
+    time.sleep(0.2)
+    return fetch(address, tries - 1)
 
 
 class Stranger:
@@ -96,13 +110,11 @@ def test_the_wheel_carries_the_tutorial_and_no_clutter(wheel):
 
 
 def test_the_command_opens_the_tutorial(stranger):
-    folder, fetch = stranger.home / "opened", build_opener(ProxyHandler({})).open
+    folder = stranger.home / "opened"
     with launched(folder, stranger.bin / "logit-nb", stranger.env) as address:
         server, token = address.partition("/lab")[0], address.partition("?")[2]
-        with fetch(address) as page:
-            assert "@jupyter-widgets/jupyterlab-manager" in page.read().decode()
-        with fetch(f"{server}/api/contents/index.ipynb?{token}") as index:
-            assert json.load(index)["type"] == "notebook"
+        assert "@jupyter-widgets/jupyterlab-manager" in fetch(address)
+        assert json.loads(fetch(f"{server}/api/contents/index.ipynb?{token}"))["type"] == "notebook"
     for name in ["nbs/03_batch.ipynb", "nbs/engine/driver.ipynb", "settings.ini"]:
         copy = folder / name.removeprefix("nbs/")
         assert copy.read_bytes() == (stranger.package / name).read_bytes()
