@@ -1,6 +1,7 @@
 """Summaries, effects, comparisons and their pictures, against R and statsmodels."""
 
 import copy
+import re
 
 import matplotlib.pyplot as plt
 import numpy as np
@@ -214,6 +215,14 @@ def test_names_are_shown_as_they_are():
     assert "'$5 & $_' against '$1'" in str(model.summary())
     for ax in [ln.plot_odds_ratios(model), *(ln.plot_effect(model, X, name) for name in X)]:
         ax.figure.canvas.draw()
+
+
+def test_each_class_heads_its_own_lines_of_the_page():
+    penguins = ln.load_penguins().dropna()
+    model = ln.Logit().fit(penguins[["body_mass_g"]], penguins["species"].replace("Gentoo", "G<b>"))
+    firsts = re.findall("<tr><th[^>]*>(.*?)</th>", model.summary()._repr_html_())
+    terms = ["intercept", "body_mass_g"]
+    assert firsts == ["term", "Class Chinstrap", *terms, "Class G&lt;b&gt;", *terms]
 
 
 def test_summary_refuses_what_it_cannot_do():

@@ -10,6 +10,7 @@ import html
 import re
 import textwrap
 from dataclasses import dataclass
+from itertools import groupby
 from typing import Any
 
 import numpy as np
@@ -63,16 +64,19 @@ class Summary:
 
     def _repr_html_(self) -> str:
         def row(cells: list[str], tag: str) -> str:
-            n = self.table.index.nlevels
-            names = [f'<th style="text-align:left">{_escaped(c)}</th>' for c in cells[:n]]
-            figures = [f"<{tag}>{_escaped(c)}</{tag}>" for c in cells[n:]]
-            return f"<tr>{''.join(names + figures)}</tr>"
+            name, *figures = map(_escaped, cells)
+            rest = "".join(f'<{tag} style="white-space:nowrap">{c}</{tag}>' for c in figures)
+            span = "" if figures else f' colspan="{len(head) - n}"'
+            return f'<tr><th style="text-align:left"{span}>{name}</th>{rest}</tr>'
 
-        head, *body = self._cells()
+        (head, *body), n, rows = self._cells(), self.table.index.nlevels - 1, []
+        for group, lines in groupby(body, lambda cells: cells[:n]):
+            rows += [row([f"Class {name}"], "th") for name in group]
+            rows += [row(cells[n:], "td") for cells in lines]
         return (
             f"<div><p><strong>{_escaped(self.title)}</strong></p>"
-            f'<table class="dataframe" style="margin-left:0"><thead>{row(head, "th")}</thead>'
-            f"<tbody>{''.join(row(cells, 'td') for cells in body)}</tbody></table>"
+            f'<table class="dataframe" style="margin-left:0"><thead>{row(head[n:], "th")}</thead>'
+            f"<tbody>{''.join(rows)}</tbody></table>"
             f"<p>{'<br>'.join(map(_escaped, self.notes))}</p></div>"
         )
 
