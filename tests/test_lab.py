@@ -42,6 +42,11 @@ def test_a_climb_that_fell_is_not_told_to_take_longer_steps(alpha):
     assert lab.caption.startswith("Oscillating")
 
 
+def test_weights_flung_too_far_are_not_said_to_crawl():
+    lab = ln.explore(algorithm="improved", alpha=16.6, n_iter=227)
+    assert lab.caption.startswith("Overshot")
+
+
 def test_every_control_reaches_the_run_and_the_picture(points):
     lab = ln.explore()
     pictures = [lab.image.value]

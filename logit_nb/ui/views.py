@@ -142,6 +142,9 @@ class Views:
         right = np.mean((A @ w > 0) == y)
         by_rows = run.steps[-1] > run.n_iter
         words = verdict(self.terrain, heights(run.path[recent] @ A.T, y), by_rows)
+        needed = max(np.linalg.norm(self.terrain.best), np.linalg.norm(run.path[0]))
+        if words.startswith("Crawling") and np.linalg.norm(w) > 1.5 * needed:
+            words = "Overshot: long steps flung the weights too far. Try a shorter step."
         return f"{words} Accuracy {right:.0%}.\n{' '.join(self.notes)}".strip()
 
     def _draw_plane(self, w: Array) -> None:
