@@ -44,6 +44,12 @@ def launched(folder, command=COMMAND, env=None):
         while not (found := re.search(r"http://127\.0\.0\.1\S+token=\w+", log.read_text())):
             assert server.poll() is None and time.monotonic() < deadline, log.read_text()
             time.sleep(0.1)
+        while True:  # the address is printed just before the port listens
+            with socket.socket() as probe:
+                if probe.connect_ex(("127.0.0.1", port)) == 0:
+                    break
+            assert server.poll() is None and time.monotonic() < deadline, log.read_text()
+            time.sleep(0.1)
         yield found[0]
     finally:
         server.terminate()

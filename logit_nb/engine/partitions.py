@@ -10,17 +10,20 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar, copy_context
 from functools import reduce
+from importlib.util import find_spec
 from itertools import count, pairwise
 from typing import Any
 
-import dask
-import dask.array as da
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
 from .checks import is_dask
 from .progress import Progress, watcher
+
+if find_spec("dask"):  # without it there is no Dask input, but this notebook still runs
+    import dask
+    import dask.array as da
 
 # %% ../../nbs/engine/partitions.ipynb #cut
 def cut(collection: Any, name: str, ndim: int) -> tuple[list[Any], list[float]]:
