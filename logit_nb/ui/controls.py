@@ -38,7 +38,8 @@ def set_range(
     elif isinstance(control, widgets.IntSlider):
         low, value, high = int(low), int(value), int(high)
     else:
-        control.step = 10 ** math.floor(math.log10((high - low or 1) / 50))
+        power = math.floor(math.log10((high - low or 1) / 50))
+        control.step, control.readout_format = 10**power, f".{max(2, -power)}f"  # show every step
     control.max = max(control.max, high)  # min may never pass max, even for a moment
     control.min, control.max, control.value = low, high, value
 
