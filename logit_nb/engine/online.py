@@ -17,8 +17,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .checks import Array, as_count, as_positive
-from .classifier import Classifier
-from .columns import Distinct, meaning, take_apart, tidy
+from .classifier import Classifier, match_labels
+from .columns import Distinct, take_apart, tidy
 from .design import Schema, column_of, is_frame, read_labels
 from .driver import Run
 from .estimator import FitWarning
@@ -160,9 +160,7 @@ def _two_classes(found: NDArray, guess: bool) -> NDArray:
 
 def _positions(found: NDArray, classes: NDArray) -> Array:
     "Where each of the labels `found` is among the two `classes`."
-    exact = {label: k for k, label in enumerate(classes.tolist())}
-    loose = {meaning(label): k for label, k in exact.items()}
-    places = [exact.get(label, loose.get(meaning(label), -1)) for label in found.tolist()]
+    places = match_labels(found, classes)
     if -1 in places:
         raise ValueError(
             f"The label {found.tolist()[places.index(-1)]!r} is not one of the classes "
