@@ -9,18 +9,21 @@ __all__ = ['log_likelihood', 'gradient']
 import numpy as np
 from numpy.typing import ArrayLike
 
+from .engine.blocks import in_blocks
 from .engine.checks import Array, as_labels, as_matrix
 from .model import probability, scores
 
 # %% ../nbs/02_likelihood.ipynb #log_likelihood
+@in_blocks
+@np.errstate(over="ignore", under="ignore")
 def log_likelihood(X: ArrayLike, y: ArrayLike, w: ArrayLike) -> float:
     "The log of the probability that weights `w` (d,) give to labels `y` (n,) on `X` (n, d)."
     z = scores(as_matrix(X), w)
-    y = as_labels(y, len(z))
-    with np.errstate(over="ignore", under="ignore"):
-        return -float(np.logaddexp(0, (1 - 2 * y) * z).sum())
+    t = (1 - 2 * as_labels(y, len(z))) * z
+    return -float((np.maximum(t, 0) + np.log1p(np.exp(-np.abs(t)))).sum())
 
 # %% ../nbs/02_likelihood.ipynb #gradient
+@in_blocks
 def gradient(X: ArrayLike, y: ArrayLike, w: ArrayLike) -> Array:
     "The slope (d,) of the log-likelihood in each weight, for `X` (n, d) and `y` (n,)."
     X = as_matrix(X)

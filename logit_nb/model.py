@@ -9,7 +9,16 @@ __all__ = ['with_intercept', 'sigmoid', 'scores', 'probability', 'classify', 'ac
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from .engine.checks import Array, as_floats, as_labels, as_matrix, as_weights, check_finite
+from .engine.blocks import in_blocks
+from logit_nb.engine.checks import (
+    Array,
+    all_finite,
+    as_floats,
+    as_labels,
+    as_matrix,
+    as_weights,
+    check_finite,
+)
 
 # %% ../nbs/01_model.ipynb #with_intercept
 def with_intercept(X: ArrayLike) -> Array:
@@ -18,26 +27,29 @@ def with_intercept(X: ArrayLike) -> Array:
     return np.column_stack([np.ones(len(X)), X])
 
 # %% ../nbs/01_model.ipynb #sigmoid
+@in_blocks
+@np.errstate(under="ignore")
 def sigmoid(z: ArrayLike) -> Array:
     "1 / (1 + exp(-z)) for a number or each element of an array, without overflow."
     z = as_floats(z, "z")
-    with np.errstate(under="ignore"):
-        return np.exp(np.minimum(z, 0)) / (1 + np.exp(-np.abs(z)))
+    small = np.exp(-np.abs(z))
+    return np.where(z > 0, 1.0, small) / (1 + small)
 
 # %% ../nbs/01_model.ipynb #scores
+@np.errstate(all="ignore")
 def scores(X: ArrayLike, w: ArrayLike) -> Array:
     "The score of each row of `X` (n, d), or of one row (d,), under the weights `w` (d,)."
     X = as_floats(X, "X")
-    w = as_weights(w, as_matrix(np.atleast_2d(X)).shape[1])
-    with np.errstate(all="ignore"):
-        z = X @ w
-    if not (np.isfinite(z).all() and w.all()):  # a zero weight might hide a bad value
+    w = as_weights(w, as_matrix(X[None] if X.ndim == 1 else X).shape[1])
+    z = X @ w
+    if not all_finite(z) or np.count_nonzero(w) < len(w):  # a zero weight might hide a bad value
         check_finite(X, "X")
         if np.isnan(z).any():
             raise ValueError("The scores overflowed. Scale down the columns of X or the weights.")
     return z
 
 # %% ../nbs/01_model.ipynb #probability
+@in_blocks
 def probability(X: ArrayLike, w: ArrayLike) -> Array:
     "The probability of class 1 for each row of `X` (n, d), or for one row (d,)."
     return sigmoid(scores(X, w))
