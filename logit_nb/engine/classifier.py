@@ -6,6 +6,7 @@
 __all__ = ['match_labels', 'Classifier']
 
 # %% ../../nbs/engine/classifier.ipynb #imports
+import os
 from copy import deepcopy
 from typing import Any
 
@@ -141,6 +142,12 @@ class Classifier(ClassifierMixin, BaseEstimator):
         found = match_labels(targets.classes, self.classes_)
         right = np.take(found, targets.y) == np.searchsorted(self.classes_, predicted)
         return float(np.average(right, weights=targets.repeats if len(targets.repeats) else None))
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        "Write the model as JSON, for `load`. The file holds no training rows."
+        from logit_nb.engine.saving import save
+
+        save(self, path)
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()

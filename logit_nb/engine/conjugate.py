@@ -90,7 +90,7 @@ class Conjugate:
         likelihood = self.likelihood
         sets, k = likelihood.n_sets, likelihood.coordinates.size
         # The whole curvature is the best guess. Rows on other machines send it anyway.
-        if self.rough or sets * k <= 120 or not hasattr(likelihood, "matrix"):
+        if self.rough or sets * k <= 120 or not likelihood.in_memory:
             whole = self.rough or Cholesky(plain.curvature + np.diag(self.l2), shift=1e-12)
             return lambda g: _balanced(whole.solve(g).reshape(sets, k))
         bends, l2 = likelihood.bends(plain), self.l2.reshape(sets, k)

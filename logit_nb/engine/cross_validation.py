@@ -13,18 +13,17 @@ import numpy as np
 from numpy.typing import NDArray
 from sklearn.model_selection import check_cv
 
-from .checks import Array, as_floats
+from .checks import Array, as_floats, is_dask
 from .coordinates import Coordinates
 from .design import Schema
 from .estimator import Logit
 from .fitting import Fit
 from .penalised_fit import Path, check_penalty, tariff
 from .progress import Progress
-from .rank import NotFinite
 from .sparse import matrix_of
 from .targets import Targets, read_targets
 from .threads import one_blas_thread
-from .training import Training, read_training
+from .training import Training, training_of
 from ..multiclass import log_softmax
 
 if TYPE_CHECKING:
@@ -55,24 +54,13 @@ def grid(path: Path, Cs: Any) -> Array:
 # %% ../../nbs/engine/cross_validation.ipynb #start
 def _start(model: Any, X: Any, y: Any, sample_weight: Any, trials: Any) -> tuple[Training, Path]:
     check_penalty(1.0, model.l1_ratio, model.standardize)
-    if model.fit_intercept not in (True, False):
-        raise ValueError(f"fit_intercept must be True or False, not {model.fit_intercept!r}.")
-    if hasattr(X, "dask"):
+    if is_dask(X):
         raise ValueError("LogitCV does not take Dask data. Choose C on a sample, then use Logit.")
-    training = read_training(model, X, y, sample_weight, trials)
-    try:
-        return training, Path(training.likelihood, model.l1_ratio, model.standardize)
-    except NotFinite:
-        training = read_training(model, X, y, sample_weight, trials, search=True)
-    return training, Path(training.likelihood, model.l1_ratio, model.standardize)
 
+    def begin(training: Training) -> Path:
+        return Path(training.likelihood, model.l1_ratio, model.standardize)
 
-def _table(path: Path, w: Array) -> Array:
-    "The user's intercept and coefficients (sets, 1 + terms) for the solver's weights."
-    table = path.likelihood.coordinates.original(w.reshape(path.likelihood.n_sets, -1))
-    if len(table) > 1:
-        table[:, 0] -= table[:, 0].mean()
-    return table
+    return model._on_rows(begin, X, y, sample_weight, trials)
 
 
 def logit_path(
@@ -86,7 +74,7 @@ def logit_path(
     _, path = _start(model, X, y, sample_weight, trials)
     Cs = grid(path, model.Cs)
     with one_blas_thread(path.likelihood.n * len(path.sizes)):
-        tables = np.array([_table(path, top.w) for top in path.follow(Cs)])
+        tables = np.array([path.likelihood.table(top.w) for top in path.follow(Cs)])
     return Cs, tables[..., 0], tables[..., 1:]
 
 # %% ../../nbs/engine/cross_validation.ipynb #counts
@@ -208,21 +196,12 @@ class LogitCV(Logit):
             mean = np.average(losses, 0, sizes)
             se = np.sqrt(np.average((losses - mean) ** 2, 0, sizes) / max(len(sizes) - 1, 1))
             k = np.argmax(mean <= mean.min() + 1e-12 + se[mean.argmin()] * (self.rule == "one_se"))
-            tops = list(path.follow(Cs[:k]))
+            before = [top.w for top in path.follow(Cs[:k])]
             fit = path.fit(Cs[k])._replace(likelihood=training.likelihood)
-            weights = [
-                *(top.w for top in tops),
-                fit.w,
-                *(top.w for top in path.follow(Cs[k + 1 :])),
-            ]
-        self.C_, self.Cs_, self.losses_, self.loss_mean_, self.loss_se_ = (
-            float(Cs[k]),
-            Cs,
-            losses,
-            mean,
-            se,
-        )
-        self.coef_path_ = np.array([_table(path, w)[:, 1:] for w in weights])
+            weights = [*before, fit.w, *(top.w for top in path.follow(Cs[k + 1 :]))]
+        self.C_, self.Cs_ = float(Cs[k]), Cs
+        self.losses_, self.loss_mean_, self.loss_se_ = losses, mean, se
+        self.coef_path_ = np.array([path.likelihood.table(w)[:, 1:] for w in weights])
         return training, fit
 
     def _validate(
@@ -243,14 +222,14 @@ class LogitCV(Logit):
                         f"Fold {number} trains on one class or none. Cross-validation needs two "
                         "classes with two rows each. Add rows, change cv, or use Logit(C=...)."
                     )
-                weights = repeats * (targets.repeats if len(targets.repeats) else 1.0)
-                fold = read_training(self, X, y, weights, trials, search=True)
+                weights: Any = repeats * (targets.repeats if len(targets.repeats) else 1.0)
+                fold = training_of(self, schema, coded, targets._replace(repeats=weights), True)
                 seen, held = np.isin(targets.classes, fold.classes), rows[outside][usable[outside]]
                 factors = fold.likelihood.class_totals / (counts @ repeats)[seen]
                 if (votes := counts[:, held][seen] * factors[:, None]).any():
                     matrix = _design(fold, schema, coded[held])
                     path = Path(fold.likelihood, self.l1_ratio, self.standardize)
-                    tables = (_table(path, top.w) for top in path.follow(Cs))
+                    tables = (path.likelihood.table(top.w) for top in path.follow(Cs))
                     losses.append(
                         [_loss(matrix.times(u if len(u) > 1 else u[0]), votes) for u in tables]
                     )

@@ -6,9 +6,9 @@
 __all__ = ['FitWarning', 'listed', 'Logit']
 
 # %% ../../nbs/engine/estimator.ipynb #imports
-import os
 import warnings
 from collections.abc import Callable
+from contextlib import nullcontext, suppress
 from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
@@ -101,12 +101,6 @@ class Logit(Classifier):
 
         return marginal_effects(self, X, sample_weight, level)
 
-    def save(self, path: str | os.PathLike[str]) -> None:
-        "Write the model as JSON, for `load`. The file holds no training rows."
-        from logit_nb.engine.saving import save
-
-        save(self, path)
-
     @property
     def _penalised(self) -> bool:
         return self.C < np.inf
@@ -119,23 +113,23 @@ class Logit(Classifier):
             )
         if self.firth not in ("auto", True, False):
             raise ValueError(f"firth must be 'auto', True or False, not {self.firth!r}.")
+        return self._on_rows(self._maximise, X, y, sample_weight, trials)
+
+    def _on_rows(self, job: Callable[[Training], Any], X: Any, *rest: Any) -> tuple[Training, Any]:
+        "The training rows, and the result of `job` on them."
         if self.fit_intercept not in (True, False):
             raise ValueError(f"fit_intercept must be True or False, not {self.fit_intercept!r}.")
-        if not is_dask(X):
-            return self._read_and_maximise(read_training, X, y, sample_weight, trials)
-        from logit_nb.engine.partitions import counting_passes
-        from logit_nb.engine.survey import read_spread
+        read: Callable[..., Training] = read_training
+        watch: Any = nullcontext
+        if is_dask(X):
+            from logit_nb.engine.partitions import counting_passes
+            from logit_nb.engine.survey import read_spread
 
-        with counting_passes():
-            return self._read_and_maximise(read_spread, X, y, sample_weight, trials)
-
-    def _read_and_maximise(self, read: Callable[..., Training], *rows: Any) -> tuple[Training, Fit]:
-        training = read(self, *rows)
-        try:
-            return training, self._maximise(training)
-        except NotFinite:
-            training = read(self, *rows, search=True)
-        return training, self._maximise(training)
+            read, watch = read_spread, counting_passes
+        with watch():
+            with suppress(NotFinite):
+                return (training := read(self, X, *rest)), job(training)
+            return (training := read(self, X, *rest, search=True)), job(training)
 
     def _maximise(self, training: Training) -> Fit:
         likelihood = training.likelihood
@@ -162,12 +156,7 @@ class Logit(Classifier):
         likelihood, targets = fit.likelihood, training.targets
         place, sets = likelihood.coordinates, likelihood.n_sets
         self._describe(training.schema, training.filler, training.classes)
-        table = place.original(fit.w.reshape(sets, -1))
-        if sets > 1:  # scikit-learn's form has a row for each class, and the rows sum to zero
-            if sets < len(self.classes_):
-                table = np.vstack([np.zeros(table.shape[1]), table])
-                table -= table.mean(axis=0)
-            table[:, 0] -= table[:, 0].mean()
+        table = likelihood.table(fit.w)
         self.intercept_, self.coef_ = table[:, 0].copy(), table[:, 1:].copy()
         # _root @ _root.T is the covariance. Kept as a root, it loses half as many digits.
         self._root: Array | None = None

@@ -15,7 +15,7 @@ from .checks import Array
 from .cholesky import Cholesky
 from .objective import Likelihood, Point
 from .rank import CLEAR, first_point, is_sound, well_posed
-from .secant import Corrected, Secant, sample_of
+from .secant import Corrected, Secant, sample_of, sample_tolerance
 from ..newton_method import Summit, maximise, newton_step
 from ..separation import Firth, firth_summit, has_summit, runaway_directions
 
@@ -75,12 +75,8 @@ def _leap(likelihood: Likelihood, first: Point) -> Point:
 def _begin(likelihood: Likelihood, rounding: float) -> tuple[Likelihood, Point, Array | None]:
     "The likelihood in safe coordinates, a point to start from, and perhaps a rough curvature."
     sample = sample_of(likelihood)
-    if (
-        sample is not None
-        and sample.class_totals.all()
-        and is_sound(sample, point := first_point(sample))
-    ):
-        tol = 0.1 * len(point.w) * likelihood.n / sample.n
+    if sample and is_sound(sample, point := first_point(sample)):
+        tol = sample_tolerance(likelihood, sample)
         rough = maximise(
             sample, _leap(sample, point), inner_solve(sample, None, tol), tol, limit=12
         )
@@ -117,7 +113,7 @@ def fit_exactly(likelihood: Likelihood, firth: bool | str, rounding: float) -> F
             return Fit(
                 likelihood, point.w + summit.step, factor.root(), loglik, summit.promise, n_iter, []
             )
-        if not hasattr(likelihood, "matrix"):  # the proof needs every row's margin in one place
+        if not likelihood.in_memory:  # the proof needs every row's margin in one place
             if level <= 1e-12:
                 raise SeparationError(
                     "The scores keep growing, so the classes seem to be separated. For Dask input "

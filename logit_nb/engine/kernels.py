@@ -4,7 +4,7 @@
 
 # %% auto #0
 __all__ = ['exp_minus', 'log_one_plus', 'logistic_terms', 'probability_pairs', 'softmax_terms', 'softmax_bend', 'block_length',
-           'block_scores', 'block_pull', 'fused_pass', 'score_pass', 'pack', 'gram_pass']
+           'block_scores', 'block_pull', 'fused_pass', 'score_pass', 'pull_pass', 'square_pass', 'pack', 'gram_pass']
 
 # %% ../../nbs/engine/kernels.ipynb #imports
 import math
@@ -201,6 +201,35 @@ def score_pass(X: NDArray, centre: Array, u: Array, z: Array, first: int, last: 
     size = 8 * block_length(X)
     for a in range(first, last, size):
         block_scores(X, centre, u, a, z[a : min(a + size, last)])
+
+# %% ../../nbs/engine/kernels.ipynb #pull_pass
+@compiled
+def pull_pass(X: NDArray, centre: Array, r: Array, first: int, last: int) -> Array:
+    "The sum of the rows from `first` to `last`, with a one in front, each times its entry in `r`."
+    total = np.zeros(X.shape[1] + 1)
+    size = block_length(X) if X.strides[1] < X.strides[0] else 4096
+    for a in range(first, last, size):
+        block_pull(X, centre, r[a : min(a + size, last)], a, total)
+    return total
+
+
+@compiled
+def square_pass(X: NDArray, centre: Array, scale: Array, first: int, last: int) -> Array:
+    "The same sum of the rows' squares, each times its `scale`."
+    first, count, total = max(first, 0), last - first, np.zeros(X.shape[1] + 1)
+    total[0] = scale[first:last].sum()
+    if X.strides[1] < X.strides[0]:
+        for i in range(count):
+            for j in range(X.shape[1] if scale[first + i] > 0 else 0):
+                total[j + 1] += scale[first + i] * (X[first + i, j] - centre[j]) ** 2
+    else:
+        for j in range(X.shape[1]):
+            column = 0.0
+            for i in range(count):
+                x = X[first + i, j] - centre[j] if scale[first + i] > 0 else 0.0
+                column += scale[first + i] * x * x
+            total[j + 1] = column
+    return total
 
 # %% ../../nbs/engine/kernels.ipynb #pack
 @compiled_finite

@@ -205,7 +205,7 @@ class Proximal:
 def is_narrow(likelihood: Likelihood) -> bool:
     "Whether to work on the whole curvature. With no rows at hand, there is no other way."
     k = likelihood.coordinates.size
-    return not hasattr(likelihood, "matrix") or (k <= FEW_COLUMNS and k * likelihood.n_sets <= 1000)
+    return not likelihood.in_memory or (k <= FEW_COLUMNS and k * likelihood.n_sets <= 1000)
 
 # %% ../../nbs/engine/lasso.ipynb #Top
 class Top(NamedTuple):

@@ -17,7 +17,6 @@ from numpy.typing import NDArray
 from . import kernels
 from .checks import Array
 from .coordinates import Coordinates
-from .jit import compiled
 from .threads import share_rows, sum_rows
 
 NO_WEIGHTS = np.empty(0)
@@ -135,33 +134,6 @@ def choose_coordinates(X: NDArray, intercept: bool, weights: Array = NO_WEIGHTS)
     few.sort(axis=0)
     return Coordinates(few[len(few) // 2].copy())
 
-# %% ../../nbs/engine/matrix.ipynb #pull_pass
-@compiled
-def _pull_pass(X: NDArray, centre: Array, r: Array, first: int, last: int) -> Array:
-    total = np.zeros(X.shape[1] + 1)
-    size = kernels.block_length(X) if X.strides[1] < X.strides[0] else 4096
-    for a in range(first, last, size):
-        kernels.block_pull(X, centre, r[a : min(a + size, last)], a, total)
-    return total
-
-
-@compiled
-def _square_pass(X: NDArray, centre: Array, scale: Array, first: int, last: int) -> Array:
-    first, count, total = max(first, 0), last - first, np.zeros(X.shape[1] + 1)
-    total[0] = scale[first:last].sum()
-    if X.strides[1] < X.strides[0]:
-        for i in range(count):
-            for j in range(X.shape[1] if scale[first + i] > 0 else 0):
-                total[j + 1] += scale[first + i] * (X[first + i, j] - centre[j]) ** 2
-    else:
-        for j in range(X.shape[1]):
-            column = 0.0
-            for i in range(count):
-                x = X[first + i, j] - centre[j] if scale[first + i] > 0 else 0.0
-                column += scale[first + i] * x * x
-            total[j + 1] = column
-    return total
-
 # %% ../../nbs/engine/matrix.ipynb #Dense
 class Dense(Matrix):
     "A float32 or float64 array in any order."
@@ -215,14 +187,15 @@ class Dense(Matrix):
         if r.ndim > 1:
             return self.sum_blocks(lambda block, rows: r[:, rows] @ block, raw=True)
         arguments = self.X, self.coordinates.centre, r
-        return sum_rows(lambda a, b: _pull_pass(*arguments, a, b), self.n, self.d)
+        return sum_rows(lambda a, b: kernels.pull_pass(*arguments, a, b), self.n, self.d)
 
     def squares(self, scale: Array) -> Array:
         place = self.coordinates
         if place.basis is not None:
             return super().squares(scale)
         arguments = self.X, place.centre, scale
-        return place.lower(sum_rows(lambda a, b: _square_pass(*arguments, a, b), self.n, self.d))
+        raw = sum_rows(lambda a, b: kernels.square_pass(*arguments, a, b), self.n, self.d)
+        return place.lower(raw)
 
     def _raw_block(self, rows: slice, scale: Array, reach: Array) -> Array:
         by_rows = self.X.strides[1] < self.X.strides[0] and self.d >= 8

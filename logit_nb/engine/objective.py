@@ -53,6 +53,7 @@ class Likelihood:
     "The log-likelihood of labels `y` (n,) on `matrix`. A row counts `weights` times, if given."
 
     n_sets = 1
+    in_memory = True  # else the rows are on other machines, and there is no `matrix`
 
     def __init__(self, matrix: Matrix, y: NDArray, weights: Array = NO_WEIGHTS) -> None:
         self.matrix, self.y, self.weights = matrix, y, weights
@@ -110,6 +111,16 @@ class Likelihood:
             )
             w[:, 0] = [math.log(total / totals[0]) / one for total in totals[-self.n_sets :]]
         return w.ravel()
+
+    def table(self, w: Array) -> Array:
+        "The user's intercept and coefficients, with scikit-learn's rows: one, or one a class."
+        table = self.coordinates.original(w.reshape(self.n_sets, -1))
+        if self.n_sets > 1:  # the rows sum to zero, unless a penalty has placed them
+            if self.n_sets < len(self.class_totals):
+                table = np.vstack([np.zeros(table.shape[1]), table])
+                table -= table.mean(axis=0)
+            table[:, 0] -= table[:, 0].mean()
+        return table
 
     def plain_value(self) -> float:
         "The log-likelihood at `start`."

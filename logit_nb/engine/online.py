@@ -7,7 +7,6 @@ __all__ = ['ABSURD', 'Memory', 'absorb', 'Batch', 'read_batch', 'OnlineLogit']
 
 # %% ../../nbs/engine/online.ipynb #imports
 import math
-import os
 import warnings
 from collections.abc import Iterator
 from dataclasses import replace
@@ -19,7 +18,7 @@ from numpy.typing import NDArray
 from .checks import Array, as_count, as_positive
 from .classifier import Classifier, match_labels
 from .columns import Distinct, take_apart, tidy
-from .design import Schema, column_of, is_frame, read_labels
+from .design import Schema, UnseenCategory, column_of, is_frame, read_labels
 from .driver import Run
 from .estimator import FitWarning
 from .jit import compiled
@@ -132,9 +131,7 @@ def _first_schema(X: Any) -> Schema:
 def _code(schema: Schema, X: Any) -> NDArray:
     try:
         return schema.code(X, "OnlineLogit")
-    except ValueError as error:
-        if "a category that the fit never saw" not in str(error):
-            raise
+    except UnseenCategory as error:
         raise ValueError(
             f"{error} A stream's first batch fixes its categories, so declare them all there: "
             "X[name] = pd.Categorical(X[name], categories=[...])."
@@ -258,12 +255,6 @@ class OnlineLogit(Classifier):
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
         "Forget everything, and make `n_iter` passes over these rows. A weight repeats a row."
         return self._learn(X, y, None, sample_weight, whole=True)
-
-    def save(self, path: str | os.PathLike[str]) -> None:
-        "Write the model as JSON. After `load` it carries on as if it had never stopped."
-        from logit_nb.engine.saving import save
-
-        save(self, path)
 
     def _learn(self, X: Any, y: Any, classes: Any, sample_weight: Any, whole: bool) -> Self:
         alpha, floor = as_positive(self.alpha, "alpha"), as_positive(self.floor, "floor", True)

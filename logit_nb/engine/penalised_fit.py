@@ -19,7 +19,7 @@ from .fitting import Fit, inner_solve, tolerance
 from .lasso import Lasso, Top, is_narrow, top_of
 from .objective import Likelihood, Point
 from .rank import first_point
-from .secant import sample_of
+from .secant import sample_of, sample_tolerance
 from ..newton_method import Summit, maximise
 from ..penalties import Penalised
 
@@ -61,11 +61,9 @@ def climb_ridge(
 ) -> Summit:
     "The summit of an objective with no lasso part. A `warm` start may bring a `rough` curvature."
     likelihood = objective.likelihood
-    if not warm and (sample := sample_of(likelihood)) and sample.class_totals.all():
+    if not warm and (sample := sample_of(likelihood)):
         small = Penalised(sample, objective.l2, objective.l1)
-        near = climb_ridge(
-            small, small.at(start.w), 0.1 * len(start.w) * likelihood.n / sample.n, True
-        )
+        near = climb_ridge(small, small.at(start.w), sample_tolerance(likelihood, sample), True)
         if (head_start := objective.at(near.point.w + near.step)).value > start.value:
             start, rough = head_start, near.point.curvature if len(start.w) <= 1000 else None
     if _by_products(likelihood):
@@ -79,14 +77,12 @@ class Path:
     "The summits of one likelihood as `C` changes. Each climb starts from the ones before."
 
     def __init__(self, likelihood: Likelihood, l1_ratio: float, standardize: bool) -> None:
-        if l1_ratio and hasattr(likelihood, "matrix") and likelihood.n < likelihood.matrix.n:
+        if l1_ratio and likelihood.in_memory and likelihood.n < likelihood.matrix.n:
             rows = np.flatnonzero(likelihood.weights)
             likelihood = likelihood.take(rows, np.ones(len(rows)))
         self.likelihood, self.l1_ratio, self.first = likelihood, l1_ratio, first_point(likelihood)
-        self.sizes, self.lasso = (
-            tariff(likelihood, standardize),
-            Lasso(likelihood, self.first.gradient),
-        )
+        self.sizes = tariff(likelihood, standardize)
+        self.lasso = Lasso(likelihood, self.first.gradient)
         self.behind: list[tuple[float, Array]] = []  # log C and the weights, for two summits
         self.rough: Array | None = None
         self.near = 1e-7 * abs(self.first.value) / likelihood.unit

@@ -39,6 +39,8 @@ class Spread(Likelihood):
     `times` over, or None if none of its rows count.
     """
 
+    in_memory = False
+
     def __init__(
         self,
         parts: dict[int, Any],
@@ -121,7 +123,7 @@ class Spread(Likelihood):
         other = self.within(self.place)
         other.parts = dict(list(self.parts.items())[4::16])
         counts = other._gather(lambda part: np.append(part.n, part.class_totals))
-        if counts is None:
+        if counts is None or not counts[1:].all():
             return None
         other.times = self.total / counts[1:].sum()
         other.n, other.class_totals = int(counts[0]), other.times * counts[1:]
