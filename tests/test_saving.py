@@ -1,8 +1,10 @@
 "Saving and loading: nothing is lost, and nothing damaged gets in."
 
+import hashlib
 import json
 import os
 import pickle
+from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
@@ -37,7 +39,9 @@ def model():
 
 def round_trip(model, X, path):
     model.save(path)
-    json.loads(path.read_bytes(), parse_constant=pytest.fail)
+    content = json.loads(path.read_bytes(), parse_constant=pytest.fail)
+    checksum = content.pop("checksum")
+    assert checksum == hashlib.sha256(json.dumps(content, sort_keys=True).encode()).hexdigest()
     loaded = ln.load(path)
     assert type(loaded) is type(model) and vars(loaded).keys() == vars(model).keys()
     for name, value in vars(model).items():
@@ -138,6 +142,16 @@ def test_a_cut_edited_or_foreign_file_is_refused(model, path):
             ln.load(path)
 
 
+def test_any_changed_byte_of_a_new_file_is_refused_or_harmless(model, path):
+    model.save(path)
+    good = path.read_bytes()
+    for place in range(len(good)):
+        path.write_bytes(data := good[:place] + bytes([good[place] ^ 1]) + good[place + 1 :])
+        with suppress(ValueError):
+            ln.load(path)
+            assert json.loads(data) == json.loads(good)  # the 17th digit of a number may not count
+
+
 def test_layout_does_not_matter(path):
     path.write_text(json.dumps(json.loads(VERSION_1.read_text()), indent=4, sort_keys=True))
     assert ln.load(path).n_rows_ == 333
@@ -158,6 +172,9 @@ def test_layout_does_not_matter(path):
         ("fitted.intercept_", None, "damaged.*intercept_"),
         ("fitted._root", [[1.0]], "damaged.*_root"),
         ("fitted.n_rows_", 1.5, "damaged.*n_rows_"),
+        ("fitted.n_rows_", True, "damaged.*n_rows_"),
+        ("fitted.loglik_", {"float": "inf"}, "damaged.*loglik_"),
+        ("fitted.loglik_", [1.0], "damaged.*loglik_"),
         ("fitted.aliased_", ["height"], "damaged.*aliased_"),
         ("classes.values", ["male", "female"], "damaged.*classes"),
         ("classes.values", ["a", "b", "c"], "damaged.*coef_"),

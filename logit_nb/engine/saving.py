@@ -8,9 +8,12 @@ __all__ = ['FORMAT', 'VERSION', 'WEIGHTS', 'REPORT', 'STREAM', 'PATH', 'KINDS', 
 # %% ../../nbs/engine/saving.ipynb #imports
 import hashlib
 import json
+import math
 import os
 import shutil
 import uuid
+from collections.abc import Iterable
+from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -27,7 +30,7 @@ FORMAT, VERSION = "logit_nb", 1
 
 # %% ../../nbs/engine/saving.ipynb #Field
 class Field(NamedTuple):
-    "One fitted attribute: a number, an array of them, or a list of terms."
+    "One fitted attribute: a number, an array of finite floats, or a list of terms."
 
     type: type  # float, int, or list for a list of terms
     shape: tuple[str, ...] = ()  # of an array; sizes that share a name must be equal
@@ -74,6 +77,8 @@ def _plain(value: Any) -> Any:
     if isinstance(value, dict):
         return {"pairs": _plain(list(value.items()))}
     if isinstance(value, list | tuple):
+        if set(map(type, value)) <= {str, int, type(None)}:
+            return list(value)
         return [_plain(item) for item in value]
     if isinstance(value, float) and not np.isfinite(value):
         return {"float": str(value)}
@@ -82,15 +87,39 @@ def _plain(value: Any) -> Any:
     raise ValueError(f"{value!r} cannot be saved. Use numbers, text or lists, or use pickle.")
 
 
-def _rich(entry: dict[str, Any]) -> Any:
-    "What `_plain` wrote as the JSON object `entry`."
-    if entry.keys() == {"float"}:
-        return float(entry["float"])
-    return dict(entry["pairs"]) if entry.keys() == {"pairs"} else entry
+def _rich(value: Any) -> Any:
+    "What `_plain` wrote as `value`."
+    if isinstance(value, list) and {list, dict} & set(map(type, value)):
+        return list(map(_rich, value))
+    if not isinstance(value, dict):
+        return value
+    if value.keys() == {"float"}:
+        return float(value["float"])
+    if value.keys() == {"pairs"}:
+        return dict(_rich(value["pairs"]))
+    return {key: _rich(item) for key, item in value.items()}
+
+# %% ../../nbs/engine/saving.ipynb #entry
+def _entry(key: str, value: Any, escape: bool = True) -> str:
+    return json.dumps({key: value}, sort_keys=True, allow_nan=False, ensure_ascii=escape)[1:-1]
+
+
+def _digest(entries: Iterable[str]) -> str:
+    return hashlib.sha256(("{" + ", ".join(sorted(entries)) + "}").encode()).hexdigest()
 
 
 def _checksum(content: dict[str, Any]) -> str:
-    return hashlib.sha256(json.dumps(content, sort_keys=True, allow_nan=False).encode()).hexdigest()
+    return _digest(_entry(key, value) for key, value in content.items())
+
+
+def _text(entries: list[str], checksum: str) -> str:
+    return ",\n ".join(["{\n " + entries[0], *entries[1:], f'"checksum": "{checksum}"\n}}\n'])
+
+
+def _as_saved(data: bytes) -> bool:
+    "Whether `data` is laid out as `save` does it, and its lines match its checksum."
+    entries = data[3:].decode("latin-1").split(",\n ")[:-1]
+    return bool(entries) and _text(entries, _digest(entries)).encode() == data
 
 # %% ../../nbs/engine/saving.ipynb #replace
 def _replace(path: Path, text: str) -> None:
@@ -100,7 +129,7 @@ def _replace(path: Path, text: str) -> None:
         raise ValueError(f"{str(path)!r} is not an ordinary file. Give a name such as model.json.")
     draft = path.with_name(f".{uuid.uuid4().hex}.tmp")
     try:
-        with draft.open("x", encoding="utf-8") as file:
+        with draft.open("x", encoding="utf-8", newline="\n") as file:
             if path.exists():
                 shutil.copymode(path, draft)
             file.write(text)
@@ -130,9 +159,12 @@ def save(model: Classifier, path: str | os.PathLike[str]) -> None:
         "classes": {"dtype": model.classes_.dtype.name, "values": _plain(model.classes_)},
         "fitted": {name: _plain(getattr(model, name)) for name in KINDS[kind][1]},
     }
-    content["checksum"] = _checksum(content)
-    lines = (f' "{key}": {json.dumps(value, ensure_ascii=False)}' for key, value in content.items())
-    _replace(Path(path).expanduser().resolve(), "{\n" + ",\n".join(lines) + "\n}\n")
+    entries = [_entry(key, value) for key, value in content.items()]
+    readable = [
+        _entry(key, content[key], escape=False) if "\\" in entry else entry
+        for key, entry in zip(content, entries, strict=True)
+    ]
+    _replace(Path(path).expanduser().resolve(), _text(readable, _digest(entries)))
 
 # %% ../../nbs/engine/saving.ipynb #require
 def _require(sound: Any, part: str) -> None:
@@ -140,16 +172,25 @@ def _require(sound: Any, part: str) -> None:
         raise ValueError(f"{part!r} has the wrong type, shape or value")
 
 
+def _refuse(word: str) -> None:
+    raise ValueError(f"strict JSON has no {word}")
+
+
+@cache
+def _settings(kind: str) -> set[str]:
+    return set(KINDS[kind][0]().get_params())
+
+
 def _distinct(values: Any, kinds: Any) -> bool:
     "Whether `values` is a list of different things of the given `kinds`."
-    typed = isinstance(values, list) and all(isinstance(value, kinds) for value in values)
+    typed = isinstance(values, list) and all(issubclass(t, kinds) for t in set(map(type, values)))
     return typed and len(set(values)) == len(values)
 
 
 def _read_schema(names: Any, levels: Any, named: Any) -> Schema:
     _require(names and _distinct(names, str) and isinstance(named, bool), "columns")
     _require(isinstance(levels, list) and len(levels) == len(names), "levels")
-    _require(all(v is None or (v and _distinct(v, str | int | float)) for v in levels), "levels")
+    _require(all(v and _distinct(v, str | int | float) for v in levels if v is not None), "levels")
     return Schema(names, levels, named)
 
 
@@ -168,16 +209,19 @@ def _read_field(
         _require(field.optional, name)
         return None
     if field.type is list:
-        _require(isinstance(value, list) and set(value) <= set(terms), name)
+        _require(isinstance(value, list) and (not value or set(value) <= set(terms)), name)
         return value
+    if not field.shape:
+        _require(
+            type(value) in (int, field.type) and (math.isfinite(value) or not field.finite), name
+        )
+        return field.type(value)
     array = np.array(value)
-    _require(array.dtype.kind in ("i" if field.type is int else "if"), name)
-    _require(
-        array.ndim == len(field.shape) and (np.isfinite(array).all() or not field.finite), name
-    )
+    _require(array.dtype.kind in "if" and array.ndim == len(field.shape), name)
+    _require(np.isfinite(array).all(), name)
     for size, found in zip(field.shape, array.shape, strict=True):
         _require(sizes.setdefault(size, found) == found, name)
-    return array.astype(field.type) if field.shape else field.type(value)
+    return array.astype(float, copy=False)
 
 
 def _build(content: dict[str, Any]) -> Classifier:
@@ -199,7 +243,7 @@ def load(path: str | os.PathLike[str]) -> Any:
     file, name = Path(path).expanduser(), repr(os.fspath(path))
     remedy = "Restore it from a copy, or fit and save the model again."
     try:
-        content = json.loads(file.read_bytes())
+        content = json.loads(data := file.read_bytes(), parse_constant=_refuse)
     except (ValueError, RecursionError) as error:
         raise ValueError(f"{name} is damaged, or is not JSON ({error}). {remedy}") from None
     if not isinstance(content, dict) or content.get("format") != FORMAT:
@@ -211,13 +255,21 @@ def load(path: str | os.PathLike[str]) -> Any:
             "logit_nb reads. Upgrade logit_nb."
         )
     try:
-        if content.pop("checksum") != _checksum(content):
+        checksum = content.pop("checksum")
+        if not _as_saved(data) and checksum != _checksum(content):
             raise ValueError("its checksum does not match, so it has changed since it was saved")
         _require(version == VERSION, "version")
         kind = content["kind"]
-        if kind in KINDS and content["parameters"].keys() <= KINDS[kind][0]().get_params().keys():
-            return _build(json.loads(json.dumps(content), object_hook=_rich))
-    except (ValueError, TypeError, KeyError, AttributeError, OverflowError) as error:
+        if kind in KINDS and content["parameters"].keys() <= _settings(kind):
+            return _build(_rich(content))
+    except (
+        ValueError,
+        TypeError,
+        KeyError,
+        AttributeError,
+        OverflowError,
+        RecursionError,
+    ) as error:
         cause = f"it lacks {error}" if isinstance(error, KeyError) else str(error).rstrip(".")
         raise ValueError(f"{name} is damaged: {cause}. {remedy}") from None
     raise ValueError(f"{name} holds a newer kind of model or setting. Upgrade logit_nb.")
