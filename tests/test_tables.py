@@ -163,3 +163,96 @@ def test_a_workbook_of_several_sheets():
 def test_a_late_word_in_a_long_file():
     table = read("a,b\n" + "1,2\n" * 300_000 + "oops,2\n")
     assert set(table["a"]) == {"1", "oops"}
+
+
+DECIMALS = "".join(f"0.{k}1,0.{k}7,1.{k}\n" for k in range(1, 9))
+NAMED = "".join(f"land{k},{line}\n" for k, line in enumerate(DECIMALS.split()))
+
+
+@pytest.mark.parametrize(
+    ("names", "rows"),
+    [
+        ("1990,2000,2010", DECIMALS),
+        ("2010,2005,1995", "1500,2100,90\n2600,1900,2400\n"),
+        ("0,1,5", DECIMALS),
+        ("12.5,25,50", DECIMALS),
+        ("country,1990,2000,2010", NAMED),
+        ("country,2020", "Chad,1.5\nPeru,2.5\nMali,0.5\n"),
+    ],
+)
+def test_a_header_of_numbers_is_never_data(names, rows):
+    with pytest.raises(ValueError, match=r"Line 1.*header=True"):
+        read(f"{names}\n{rows}")
+    assert list(read(f"{names}\n{rows}", header=True)) == names.split(",")
+
+
+@pytest.mark.parametrize(
+    "text", [DECIMALS, NAMED, "0,0,0\n" + DECIMALS, "1990,2001\n1985,1999\n1970,2020\n1991,1993\n"]
+)
+def test_an_ordinary_first_row_is_data(text):
+    assert len(read(text)) == text.count("\n")
+
+
+SHOPS = [f"shop{k},{k * k + 10},{k + 0.5}" for k in range(6)]  # the sums are 115 and 18
+
+
+@pytest.mark.parametrize(
+    ("lines", "row"),
+    [
+        (["All,115,18", *SHOPS], 0),
+        (["Mean,19.2,3", *SHOPS], 0),
+        ([*SHOPS, ",115,18", "Provisional,,"], 6),
+        ([*SHOPS[:2], "North total,21,2", *SHOPS[2:], "South total,94,16"], 2),
+        ([*SHOPS[:2], "Subtotal,21,2", *SHOPS[2:], "Subtotal,94,16"], 2),
+        ([*SHOPS * 400, "All,46000,7200", "Provisional,,"], 2400),
+    ],
+)
+def test_totals_away_from_the_last_row(lines, row):
+    text = "\n".join(["shop,sales,staff", *lines])
+    with pytest.raises(ValueError, match=f"Row {row} .*totals.*check_totals=False"):
+        read(text)
+    assert len(read(text, check_totals=False)) == len(read(text, footer=0)) == len(lines)
+
+
+def test_totals_above_a_footer():
+    text = "\n".join(["shop,sales,staff", *SHOPS, "Total,115,18", "Source: us"])
+    with pytest.raises(ValueError, match="totals"):
+        read(text, footer=1)
+    assert len(read(text, footer=2)) == 6
+
+
+def test_total_as_a_category():
+    assert len(read("knee,age,y\ntotal,61,1\npartial,70,0\ntotal,58,1\ntotal,66,0\n")) == 4
+
+
+@pytest.mark.parametrize("cell", [" b", "b ", '" b"', '"b "', ' "b"', "b\t", "b\xa0", '"b\n"'])
+@pytest.mark.parametrize("row", ["{},a", "a,{}"])
+@pytest.mark.parametrize("end", ["", "\n"])
+def test_one_late_padded_cell(cell, row, end):
+    table = read("p,q\n" + "a,a\n" * 300 + row.format(cell) + end)
+    assert sorted(table.iloc[-1]) == ["a", "b"]
+
+
+def test_a_quoted_separator_does_not_hide_a_short_row():
+    with pytest.raises(ValueError, match="Line 302 "):
+        read("p,q,r\n" + "a,1,2\n" * 300 + '"a,b",2\n')
+
+
+@pytest.mark.parametrize("form", SAVED)
+def test_a_path_reads_as_its_bytes_do(form, tmp_path):
+    (path := tmp_path / "table.zip").write_bytes(SAVED[form].encode())
+    assert_frame_equal(ln.read_table(path), read(SAVED[form]))
+
+
+@pytest.mark.parametrize("row", ["1,2", "1,2,3,4"])
+def test_a_ragged_row_in_a_file_that_is_read_in_parallel(row, tmp_path):
+    half = "1234.5678,1234.5678,1234.5678\n" * 100_000
+    (path := tmp_path / "long.csv").write_text(f"a,b,c\n{half}{row}\n{half}")
+    with pytest.raises(ValueError, match="Line 100002 "):
+        ln.read_table(path)
+
+
+@pytest.mark.parametrize("cell", ["(1)", "1-", "\uff13\uff10", "1\xa0787", "#DIV/0!", "-"])
+def test_a_number_in_another_spelling_never_reaches_a_fit(cell):
+    with pytest.raises(ValueError, match="'bill_length_mm'.* in row 1"):
+        Schema.learn(read(CSV.replace("39.5", cell, 1)))
