@@ -107,19 +107,24 @@ def _check_widths(rows: Iterable[Row], layout: Layout) -> None:
             )
 
 # %% ../../nbs/data/cells.ipynb #parse
-def parse(body: bytes, layout: Layout, thousands: str | None, file: Path | None) -> pd.DataFrame:
-    """The table whose rows of data are `body`, in UTF-8.
+def parse(
+    data: bytes, start: int, layout: Layout, thousands: str | None, file: Path | None
+) -> pd.DataFrame:
+    """The table whose rows are `data[start:]`, in UTF-8.
 
-    pandas can read a file on several cores, so give the `file` if it is just the names and `body`.
+    pandas can read a file on several cores, so give the `file` if it is just the names and rows.
     """
 
     def check_every_row() -> None:
-        rows = split_rows(body.decode(), layout.sep, layout.quoting, layout.first[0], strict=True)
+        rows = split_rows(
+            data[start:].decode(), layout.sep, layout.quoting, layout.first[0], strict=True
+        )
         _check_widths(rows, layout)
 
     def read(in_chunks: bool) -> pd.DataFrame:
+        stream.seek(start)
         return pd.read_csv(
-            file or io.BytesIO(body),
+            file or stream,
             sep=r"\s+" if layout.sep == " " else layout.sep,
             header=0 if file and layout.names else None,
             names=range(layout.width),
@@ -134,7 +139,10 @@ def parse(body: bytes, layout: Layout, thousands: str | None, file: Path | None)
         )
 
     _check_widths([layout.first], layout)  # pandas would take its extra cells as an index
-    lines, even, padded = _glance(body, layout)
+    (stream := io.BytesIO(data)).seek(start)
+    blocks = iter(lambda: stream.read(2**18) + stream.readline(), b"")  # each fits in the cache
+    counts, evens, paddings = zip(*(_glance(block, layout) for block in blocks), strict=True)
+    lines, even, padded = sum(counts), all(evens), any(paddings)
     try:
         with warnings.catch_warnings(action="error", category=pd.errors.DtypeWarning):
             table = read(in_chunks=even)

@@ -112,7 +112,7 @@ def read_table(
     widths = [line.count(layout.sep.encode()) + 1 for line in above]
     bare = widths == [layout.width] == [len(layout.names[1])] if layout.names else not above
     whole = file if file and bare and data == saved and file.is_file() else None
-    table = parse(data[sum(map(len, above)) :], layout, thousands, whole)
+    table = parse(data, sum(map(len, above)), layout, thousands, whole)
     if check_totals and footer != 0:
         refuse_totals(table)
     return table
