@@ -13,10 +13,12 @@ import numpy as np
 # %% ../../nbs/ui/exercises.ipynb #check
 def check(answer: Any, expected: Any) -> None:
     "Say whether the numbers in `answer` match those in `expected`."
-    if answer is None:
-        print("Your turn: replace the ... and run this cell again.")
+    if answer is None or answer is ...:
+        print("Not yet: replace the ... with code that returns the answer, and run the cell again.")
     elif np.shape(answer) != np.shape(expected):
         print(f"Not yet: your answer has shape {np.shape(answer)}, and not {np.shape(expected)}.")
+    elif np.asarray(answer).dtype.kind not in "biuf":
+        print(f"Not yet: your answer should be made of numbers, and it is {answer!r}.")
     elif np.allclose(answer, expected):
         print("Right!")
     else:
