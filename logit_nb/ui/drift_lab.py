@@ -38,14 +38,14 @@ def drift_lab() -> Lab:
     last = controls["n_iter"].max
 
     @lru_cache(maxsize=8)
-    def follow(floor: float, speed: float) -> tuple[Array, Array, Array, Array]:
-        X, y, _ = drifting(speed, last)
+    def follow(floor: float, speed: float) -> tuple[Array, ...]:
+        X, y, truth = drifting(speed, last)
         model, path = OnlineLogit(alpha=20, floor=floor), np.zeros((last + 1, 3))
         for k in range(last):
             model.partial_fit(X[k], y[k])
             path[k + 1] = np.append(model.intercept_, model.coef_)
         z = path[:-1, :1] + np.einsum("bik,bk->bi", X, path[:-1, 1:])
-        return X, y, path, np.mean((z > 0) == y, axis=1)
+        return X, y, truth, path, np.mean((z > 0) == y, axis=1)
 
     def scene(figure: Figure) -> Draw:
         plane, curve = figure.subplots(1, 2)
@@ -56,8 +56,10 @@ def drift_lab() -> Lab:
         curve.legend(loc="lower left", frameon=False)
 
         def draw(floor: float, speed: float, n_iter: int) -> str:
-            (X, y, path, right), bare = follow(floor, speed), follow(0.0, speed)[3]
+            (X, y, truth, path, right), bare = follow(floor, speed), follow(0.0, speed)[-1]
             draw_boundary(plane, path[n_iter])
+            w1, w2 = truth[n_iter - 1]
+            line(plane, [2 * w2, -2 * w2], [-2 * w1, 2 * w1], color="black", ls=":", zorder=4)
             draw_points(plane, X[n_iter - 1], y[n_iter - 1])
             batches = np.arange(1, n_iter + 1)
             line(curve, batches, bare[:n_iter], color=LINE_COLOURS[2], ls="--")

@@ -107,6 +107,6 @@ def missing_lab() -> Lab:
         tall=0.75,
         share=slider("missing", "share", "share missing"),
         why=menu("missing", REASONS),
-        shown=menu("points after", NAMES),
+        shown=menu("strategy shown", NAMES),
         seed=slider("missing", "seed", "seed", int),
     )

@@ -34,6 +34,10 @@ def _walk(hill: Binary, start: Array, n_iter: int, search: bool) -> tuple[list[P
             return path, True
     return path, False
 
+# %% ../../nbs/ui/newton_lab.ipynb #rough
+def _rough(size: float) -> str:
+    return f"{size:,.0f}" if 100 <= size < 1e9 else f"{size:.3g}"
+
 # %% ../../nbs/ui/newton_lab.ipynb #newton_lab
 def newton_lab(points: Array, y: Array) -> Lab:
     "Newton's steps from a chosen w₁ and w₂, with or without the line search."
@@ -71,10 +75,11 @@ def newton_lab(points: Array, y: Array) -> Lab:
                 return f"Converged at step {taken}, with a log-likelihood of {last.value:.2f}."
             gains = heights((last.w + lengths[:, None] * step) @ A.T, y) - last.value
             line(ahead, lengths, 2 * gains / promise, color="black")
+            gain = hill.at(last.w + step).value - last.value
             return (
-                f"Step {taken}: {terrain.top - last.value:,.3g} below the maximum. "
-                f"The parabola predicts a gain of {promise / 2:,.3g}, and a full step "
-                f"would gain {hill.at(last.w + step).value - last.value:,.3g}."
+                f"Step {taken}: {_rough(terrain.top - last.value)} below the maximum. "
+                f"The parabola predicts a gain of {_rough(promise / 2)}, and a full step "
+                f"would {'gain' if gain > 0 else 'lose'} {_rough(abs(gain))}."
             )
 
         return draw
