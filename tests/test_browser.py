@@ -81,6 +81,23 @@ def test_the_first_lab_works_by_keyboard_alone(page):
     tab_to("button", "Upload a table")
 
 
+def test_each_algorithm_opens_on_its_own_settings(page):
+    run_all(page, "index.ipynb")
+    lab = page.locator(".logit-lab")
+    openings = {
+        "batch": (["0.00100", "500"], "still 7.26 below"),
+        "stochastic": (["0.0100", "200"], "still 3.26 below"),
+        "improved": (["4.00", "150"], "now 1.30 below"),
+    }
+    for name in ["improved", "stochastic", "improved", "batch", "stochastic", "batch"]:
+        readouts, words = openings[name]
+        lab.get_by_role("combobox", name="algorithm").select_option(name)
+        expect(lab.get_by_role("status")).to_contain_text(words)
+        page.wait_for_timeout(500)  # a browser sends values back, which must change nothing
+        assert lab.get_by_role("textbox").all_inner_texts()[:2] == readouts
+        assert words in lab.get_by_role("status").inner_text()
+
+
 def test_a_link_opens_its_chapter(page):
     run_all(page, "index.ipynb")
     page.get_by_role("link", name="1. The model", exact=True).click()

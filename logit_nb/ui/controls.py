@@ -34,6 +34,8 @@ def set_range(
     if isinstance(control, widgets.FloatLogSlider):
         if low <= 0:
             raise ValueError(f"settings.ini: [{section}] {key} must be above zero.")
+        decades = math.log10(value / low)
+        control.step = decades / notches if (notches := round(50 * decades)) else 1 / 50
         low, high = math.log10(low) - 1e-12, math.log10(high) + 1e-12
     elif isinstance(control, widgets.IntSlider):
         low, value, high = int(low), int(value), int(high)
@@ -47,7 +49,7 @@ def set_range(
 def slider(section: str, key: str, label: str, kind: type = float, log: bool = False) -> Any:
     "A slider of `kind` int or float for `key` in `section` of `settings.ini`."
     if log:
-        control = widgets.FloatLogSlider(step=0.02, readout_format=".3g", **look(label))
+        control = widgets.FloatLogSlider(readout_format=".3g", **look(label))
     else:
         control = (widgets.IntSlider if kind is int else widgets.FloatSlider)(**look(label))
     set_range(control, section, key)
