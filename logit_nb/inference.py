@@ -50,7 +50,8 @@ class Held:
 
     def at(self, w: Array) -> Point:
         whole, free = self.objective.at(self.origin + self.free @ w), self.free
-        return Point(w, whole.value, whole.gradient @ free, lambda: free.T @ whole.curvature @ free)
+        slope = whole.gradient @ free
+        return Point(w, whole.value, slope, lambda: free.T @ whole.curvature @ free, whole)
 
 # %% ../nbs/10_inference.ipynb #profile_interval
 def profile_interval(loss: Callable[[float], float], level: float = 0.95) -> Array:
@@ -62,9 +63,9 @@ def profile_interval(loss: Callable[[float], float], level: float = 0.95) -> Arr
 
     def end(outer: float) -> float:
         inner = 0.0
-        while excess(outer) < 0:
-            inner, outer = outer, 1.5 * outer
-        return brentq(excess, inner, outer, xtol=1e-8)
+        while (short := -excess(outer)) > 0:
+            inner, outer = outer, outer * (1.001 + short / reach)
+        return brentq(excess, inner, outer, xtol=1e-7)
 
     return np.array([end(-reach), end(reach)])
 

@@ -18,8 +18,9 @@ from sklearn.metrics import log_loss
 from sklearn.model_selection import KFold
 
 import logit_nb as ln
-from logit_nb.engine import lasso
+from logit_nb.engine import proximal
 from logit_nb.engine.cross_validation import logit_path
+from logit_nb.newton_method import hill_of
 
 
 def simulate(n, d, classes=2, seed=0, shared=0.0, density=1.0):
@@ -98,7 +99,7 @@ def test_the_fit_is_a_summit(seed):
 
 @pytest.mark.parametrize("classes", [2, 3])
 def test_a_working_set_too_large_to_factor(classes, monkeypatch):
-    monkeypatch.setattr(lasso, "MAX_FACTOR", 0)
+    monkeypatch.setattr(proximal, "MAX_FACTOR", 0)
     X, y = simulate(150, 400, classes, shared=5)
     assert_optimal(ln.Logit(C=10, l1_ratio=0.5).fit(X, y), X, y)
 
@@ -226,3 +227,41 @@ def test_scikit_learns_checks():
     env = os.environ | {"SCIPY_ARRAY_API": "1"}  # SciPy reads this once, when it is imported
     done = subprocess.run([sys.executable, "-c", CHECKS], env=env, capture_output=True, text=True)
     assert done.returncode == 0, done.stderr[-3000:]
+
+
+@pytest.mark.parametrize(
+    ("n", "d", "shared", "classes"),
+    [(2000, 12, 1, 2), (900, 130, 1, 2), (120, 600, 0, 2), (120, 600, 3, 2), (100, 200, 1, 3)],
+)
+def test_points_of_a_path_are_as_near_the_summit_as_promised(n, d, shared, classes):
+    X, y = simulate(n, d, classes, shared=shared)
+    X[::50] *= 8
+    Cs, intercepts, coefs = logit_path(X, y, Cs=60, l1_ratio=1)
+
+    def cost(C, intercept, coef):
+        z = X @ coef.T + intercept
+        p = softmax(z if classes > 2 else np.c_[0 * z, z], axis=1)
+        return np.abs(coef).sum() / C - np.log(p[np.arange(n), y]).sum()
+
+    null = cost(1, intercepts[0], coefs[0])
+    for C, *point in list(zip(Cs, intercepts, coefs, strict=True))[3::7]:
+        assert_optimal(best := ln.Logit(C, l1_ratio=1).fit(X, y), X, y)
+        assert cost(C, *point) - cost(C, best.intercept_, best.coef_) < 1e-7 * null
+
+
+@pytest.mark.parametrize("unit", [1e-30, 1e30])
+def test_a_wide_lasso_in_units_beyond_float32(unit):
+    X, y = simulate(60, 300)
+    plain = ln.Logit(C=20, l1_ratio=0.5, standardize=True).fit(X, y)
+    scaled = ln.Logit(C=20, l1_ratio=0.5, standardize=True).fit(X * unit, y)
+    assert_allclose(scaled.coef_ * unit, plain.coef_, atol=1e-6)
+
+
+def test_an_old_curvature_never_understates_the_promise():
+    X, y = simulate(200, 5)
+    hill = hill_of(X, y)
+    for a, b in np.random.default_rng(0).normal(size=(30, 2, 5)):
+        old, new = hill.at(a), hill.at(a + b / 5)
+        step = np.linalg.solve(old.curvature, new.gradient)
+        bound = new.gradient @ step + hill.understatement(old, new, step)
+        assert new.gradient @ np.linalg.solve(new.curvature, new.gradient) <= bound

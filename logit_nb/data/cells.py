@@ -16,7 +16,6 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
 from .layout import Layout, Row, show, split_rows
 from ..engine.columns import MISSING_MARKS, as_number
@@ -27,15 +26,6 @@ _MISSING = {  # in every mixture of cases
     for letters in product(*zip(mark, mark.upper(), strict=True))
 }
 
-# %% ../../nbs/data/cells.ipynb #inside
-def _inside(quotes: NDArray[np.bool_]) -> NDArray[np.bool_]:
-    "`np.logical_xor.accumulate(quotes)`, eight places at a time."
-    bits = np.packbits(quotes)
-    for shift in (1, 2, 4):
-        bits ^= bits >> shift
-    bits[1:] ^= 255 * np.bitwise_xor.accumulate(bits[:-1] & 1)
-    return np.unpackbits(bits, count=len(quotes)).view(bool)
-
 # %% ../../nbs/data/cells.ipynb #glance
 def _glance(body: bytes, layout: Layout) -> tuple[int, bool, bool]:
     "The count of lines, whether their separators add up, and whether cells may be padded."
@@ -45,7 +35,7 @@ def _glance(body: bytes, layout: Layout) -> tuple[int, bool, bool]:
     lines = int(np.count_nonzero(ends)) + 1 - len(tail) + len(tail.rstrip(b"\n"))
     if quoted := layout.quoting != csv.QUOTE_NONE and b'"' in body:
         quotes = octets == ord('"')
-        seps &= ~_inside(quotes)
+        seps &= ~np.logical_xor.accumulate(quotes)
     even = layout.sep != " " and np.count_nonzero(seps) == lines * (layout.width - 1)
     if not (even and body.isascii()) or (layout.sep != "\t" and b"\t" in body):
         return lines, even, True

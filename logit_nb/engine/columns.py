@@ -52,11 +52,15 @@ class Distinct:
 class UnfitColumn(ValueError):
     "A column of dates or identifiers, which cannot be a feature as it stands."
 
+    def __init__(self, reason: str, rest: str = "") -> None:
+        super().__init__(reason + rest)
+        self.reason = reason + "."  # with no example or remedy
+
 
 def _dates(name: str, where: str) -> UnfitColumn:
     return UnfitColumn(
-        f"Column {name!r} holds dates or times ({where}). "
-        "Turn it into a number, such as days since a start, or leave it out."
+        f"Column {name!r} holds dates or times",
+        f" ({where}). Turn it into a number, such as days since a start, or leave it out.",
     )
 
 # %% ../../nbs/engine/columns.ipynb #take_apart
@@ -172,9 +176,9 @@ def holds_numbers(column: Distinct) -> bool:
         raise _dates(column.name, column.place(first["date"]))
     if words > 10 and len(counts) > counts.sum() / 2:
         raise UnfitColumn(
-            f"Column {column.name!r} looks like identifiers or free text: {len(counts):,} "
-            f"different values in {counts.sum():,} rows, such as {column.place(first['word'])}. "
-            "Leave it out, or declare it with .astype('category')."
+            f"Column {column.name!r} looks like identifiers or free text",
+            f": {len(counts):,} different values in {counts.sum():,} rows, such as "
+            f"{column.place(first['word'])}. Leave it out, or declare it with .astype('category').",
         )
     return bool(rows["number"] + rows["unit"] >= half or numbers > max(20, words))
 
@@ -209,8 +213,8 @@ def as_categories(column: Distinct) -> tuple[Array, list[Any]]:
     used = np.flatnonzero(counts)
     if len(used) > MAX_LEVELS:
         raise UnfitColumn(
-            f"Column {column.name!r} has {len(used):,} categories, and the limit is "
-            f"{MAX_LEVELS:,}. Merge the rare ones, or leave it out."
+            f"Column {column.name!r} has {len(used):,} categories",
+            f", and the limit is {MAX_LEVELS:,}. Merge the rare ones, or leave it out.",
         )
     last = column.codes[-1]
     if last >= 0 and counts[last] == 1 and len(column.codes) > 2 and not column.declared:

@@ -16,6 +16,7 @@ from numpy.typing import NDArray
 
 from .checks import Array
 from .coordinates import Coordinates
+from .kernels import firth_residuals, stale_excess
 from .matrix import NO_WEIGHTS, Matrix
 
 # %% ../../nbs/engine/objective.ipynb #Point
@@ -137,6 +138,10 @@ class Likelihood:
         moves, margins = np.abs(self.margins(step)), self.margins(w)
         return float(moves[margins - moves < 700].max(initial=0))  # further rows have no say
 
+    def understatement(self, old: Point, point: Point, step: Array) -> float:
+        "How far the promise at `point` can exceed that of a `step` made on `old`'s curvature."
+        return math.inf
+
     def at(self, w: Array) -> Point:
         raise NotImplementedError
 
@@ -179,6 +184,9 @@ class Binary(Likelihood):
     def curvature_times(self, point: Point, v: Array) -> Array:
         return self.matrix.gram_times(point.rows, v)
 
+    def understatement(self, old: Point, point: Point, step: Array) -> float:
+        return max(0.0, stale_excess(self.matrix.times(step), old.rows, point.rows))
+
     def bends(self, point: Point) -> Array:
         return point.rows[None]
 
@@ -201,9 +209,9 @@ class Binary(Likelihood):
         return self.matrix.gram(chosen.astype(np.float64))
 
     def information_slope(self, point: Point, root: Array) -> Array:
-        def pull(block: Array, rows: slice) -> Array:
-            spread = block @ root
-            leverage = point.rows[rows] * np.einsum("ij,ij->i", spread, spread)
-            return (leverage * np.tanh(block @ point.w / 2)) @ block  # tanh(z/2) is 2p - 1
+        both = np.concatenate([root.T, point.w[None]])
 
-        return self.matrix.sum_blocks(pull) / -2
+        def pull(block: Array, rows: slice) -> Array:
+            return firth_residuals(both @ block.T, point.rows[rows]) @ block
+
+        return self.matrix.sum_blocks(pull)

@@ -16,8 +16,9 @@ import numpy as np
 from .checks import Array
 from .conjugate import Conjugate
 from .fitting import Fit, inner_solve, tolerance
-from .lasso import Lasso, Top, is_narrow, top_of
+from .lasso import Lasso, Top, top_of
 from .objective import Likelihood, Point
+from .proximal import is_narrow
 from .rank import first_point
 from .secant import sample_of, sample_tolerance
 from ..newton_method import Summit, maximise

@@ -18,7 +18,7 @@ import pandas as pd
 
 from .checks import Array
 from .fitting import Fit
-from .refit import Profile, against_first, refit, robust_fit
+from .refit import Profile, against_first, objective_of, refit, robust_fit
 from .threads import one_blas_thread
 from ..inference import profile_interval, ratio_p_value, standard_errors, wald
 
@@ -146,8 +146,9 @@ def _profiled(fit: Fit, coef: Array, root: Array, level: float) -> tuple[dict[st
     "The columns p, low and high, and whether any profile rose above the fit."
     se, found, higher = standard_errors(root), np.full((3, len(coef)), np.nan), False
     with one_blas_thread(fit.likelihood.n * len(fit.w)):
+        top = objective_of(fit).at(fit.w).value
         for j in np.flatnonzero(se):
-            loss = Profile(fit, root[j])
+            loss = Profile(fit, root[j], top)
             found[1:, j] = coef[j] + se[j] * profile_interval(loss, level)
             found[0, j] = ratio_p_value(loss(-coef[j] / se[j]))
             higher |= fit.firth_value is not None and min(map(loss, list(loss.done))) < -1e-3

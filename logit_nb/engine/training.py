@@ -7,6 +7,7 @@ __all__ = ['MISSING', 'NO_ROWS', 'refuse_gaps', 'refuse_sparse_gaps', 'Training'
            'training_of']
 
 # %% ../../nbs/engine/training.ipynb #imports
+import math
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -95,6 +96,8 @@ def training_of(model: Any, schema: Schema, coded: Any, targets: Targets, search
     filler, n_dropped, n_filled, has_text = None, 0, 0, any(schema.levels)
     if not isinstance(coded, np.ndarray):
         refuse_sparse_gaps(schema, coded)
+        if 3 * coded.nnz >= 2 * math.prod(coded.shape):  # an array is then smaller, and faster
+            coded = coded.toarray()
     elif search or has_text or model.missing != "error":
         keep = usable_rows(schema, coded, counted := targets.counted(), model.missing)
         n_dropped = int(counted.sum() - keep.sum())

@@ -6,7 +6,6 @@
 __all__ = ['MAX_TERMS', 'MAX_CELLS', 'with_label', 'unfit_columns', 'label_values', 'table_problem', 'measured_first']
 
 # %% ../../nbs/ui/problem.ipynb #imports
-import re
 from collections.abc import Sequence
 from typing import Any
 
@@ -44,7 +43,7 @@ def unfit_columns(table: Any) -> dict[int, str]:
         try:
             Schema.learn(select(table, [j]))
         except UnfitColumn as error:
-            found[j] = re.split(r"(?<=text): | \(|, and the", str(error))[0] + "."
+            found[j] = error.reason
         except (ValueError, TypeError):
             pass
     return found
