@@ -9,12 +9,12 @@ __all__ = ['log_likelihood', 'gradient']
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .engine.blocks import in_blocks
+from .engine.bulk import in_bulk
 from .engine.checks import Array, as_labels, as_matrix
 from .model import probability, scores
 
 # %% ../nbs/02_likelihood.ipynb #log_likelihood
-@in_blocks
+@in_bulk
 @np.errstate(over="ignore", under="ignore")
 def log_likelihood(X: ArrayLike, y: ArrayLike, w: ArrayLike) -> float:
     "The log of the probability that weights `w` (d,) give to labels `y` (n,) on `X` (n, d)."
@@ -23,7 +23,7 @@ def log_likelihood(X: ArrayLike, y: ArrayLike, w: ArrayLike) -> float:
     return -float((np.maximum(t, 0) + np.log1p(np.exp(-np.abs(t)))).sum())
 
 # %% ../nbs/02_likelihood.ipynb #gradient
-@in_blocks
+@in_bulk
 def gradient(X: ArrayLike, y: ArrayLike, w: ArrayLike) -> Array:
     "The slope (d,) of the log-likelihood in each weight, for `X` (n, d) and `y` (n,)."
     X = as_matrix(X)

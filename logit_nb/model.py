@@ -9,7 +9,7 @@ __all__ = ['with_intercept', 'sigmoid', 'scores', 'probability', 'classify', 'ac
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from .engine.blocks import in_blocks
+from .engine.bulk import in_bulk
 from logit_nb.engine.checks import (
     Array,
     all_finite,
@@ -27,7 +27,7 @@ def with_intercept(X: ArrayLike) -> Array:
     return np.column_stack([np.ones(len(X)), X])
 
 # %% ../nbs/01_model.ipynb #sigmoid
-@in_blocks
+@in_bulk
 @np.errstate(under="ignore")
 def sigmoid(z: ArrayLike) -> Array:
     "1 / (1 + exp(-z)) for a number or each element of an array, without overflow."
@@ -49,7 +49,7 @@ def scores(X: ArrayLike, w: ArrayLike) -> Array:
     return z
 
 # %% ../nbs/01_model.ipynb #probability
-@in_blocks
+@in_bulk
 def probability(X: ArrayLike, w: ArrayLike) -> Array:
     "The probability of class 1 for each row of `X` (n, d), or for one row (d,)."
     return sigmoid(scores(X, w))

@@ -16,6 +16,7 @@ from .cholesky import Cholesky
 from .matrix import Matrix
 from .objective import Point
 from .progress import Progress
+from .secant import Memory
 
 Operator = Callable[[Array], Array]
 
@@ -75,8 +76,20 @@ class Conjugate:
         self.likelihood, self.l2, self.tol = objective.likelihood, objective.l2, tol
         self.products: Array | None = None
         self.rough = None if rough is None else Cholesky(rough, shift=1e-12)
+        self.memory, self.before = Memory(), np.inf
 
     def __call__(self, point: Point) -> tuple[Array, float]:
+        if self.rough:
+            self.memory.see(point)
+            step = self.memory.step(self.rough, point.gradient)
+            step = _balanced(step.reshape(self.likelihood.n_sets, -1))
+            if self.tol < (promise := float(point.gradient @ step)) < self.before / 4:
+                self.before = promise
+                return step, promise
+        step, self.before = self._solve(point)
+        return step, self.before
+
+    def _solve(self, point: Point) -> tuple[Array, float]:
         def times(v: Array) -> Array:
             return self.likelihood.curvature_times(point.rows, v) + self.l2 * v
 

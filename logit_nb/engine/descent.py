@@ -11,7 +11,6 @@ import math
 from functools import lru_cache
 
 import numpy as np
-import scipy.sparse
 from numpy.typing import NDArray
 
 from .checks import Array
@@ -73,7 +72,11 @@ def columns_of(matrix: Matrix, weight: float) -> Columns:
     "The solver's columns, one after another, for rows of about this `weight`."
     X, place, n = matrix.X, matrix.coordinates, matrix.n
     if not (dense := isinstance(X, np.ndarray)):
-        X = scipy.sparse.hstack([scipy.sparse.csc_array(np.ones((n, 1))), X.tocsc()], "csc")
+        X = X.tocsc()
+        starts, rows = (
+            np.append(0, n + X.indptr.astype(np.int64)),
+            np.append(np.arange(n), X.indices),
+        )
     for kind in (np.float32, np.float64):
         if dense:
             starts, rows, sizes = np.arange(matrix.d + 2) * n, np.empty(0), np.zeros(matrix.d + 1)
@@ -81,10 +84,10 @@ def columns_of(matrix: Matrix, weight: float) -> Columns:
             pack(X, place.centre, NO_WEIGHTS, 0, values.reshape(-1, n).T, n, sizes)
         else:
             with np.errstate(all="ignore"):
-                starts, rows, sizes, values = X.indptr, X.indices, abs(X.data), X.data.astype(kind)
+                sizes, values = abs(X.data), np.concatenate([np.ones(n), X.data], dtype=kind)
         if 1e-6 < weight < 1e6 and ((sizes == 0) | (sizes > 1e-10) & (sizes < 1e10)).all():
             break
-    return starts[int(not place.has_intercept) :].astype(np.int64), rows.astype(np.uint32), values
+    return starts[int(not place.has_intercept) :], rows.astype(np.uint32), values
 
 # %% ../../nbs/engine/descent.ipynb #dot
 @compiled

@@ -18,7 +18,8 @@ from sklearn.utils.validation import check_is_fitted
 
 from .checks import Array, as_floats
 from .design import MAX_CELLS, Schema, as_table, is_frame, read_labels
-from ..missing import GapModel, describe, fill_model, fill_similar, fill_with, learn_model
+from .gaps import known_means
+from ..missing import GapModel, fill_model, fill_similar, fill_with, learn_model
 
 STRATEGIES = ("mean", "constant", "similar", "model")
 MAX_MODEL_COLUMNS = 2000
@@ -105,12 +106,9 @@ class Filler:
             return cls(schema, strategy, {"rows": coded.copy()})
         if strategy == "model":
             return cls(schema, strategy, learn_model(_to_indicators(coded, n_levels))._asdict())
-        values = (
-            describe(coded)[0] if strategy == "mean" else np.full(len(n_levels), float(fill_value))
-        )
-        if weights is not None and strategy == "mean":
-            totals = weights @ ~np.isnan(coded)
-            values = values + weights @ np.nan_to_num(coded - values) / np.where(totals, totals, 1)
+        values = np.full(len(n_levels), float(fill_value))
+        if strategy == "mean":
+            values = known_means(coded, weights)
         for j, levels in enumerate(schema.levels):
             if levels is not None:
                 counts = np.bincount(fill_with(coded[:, j], len(levels)).astype(np.int64), weights)
@@ -222,7 +220,7 @@ class Imputer(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):
     def fit(self, X: Any, y: Any = None) -> "Imputer":
         "Learn from the array or frame `X` (n, d). `y` is not used."
         schema, coded = Schema.learn(X)
-        flagged = np.flatnonzero(np.isnan(coded).any(axis=0) & bool(self.add_indicator))
+        flagged = np.flatnonzero(np.isnan(coded).any(axis=0) if self.add_indicator else [])
         if taken := {f"{schema.names[j]}_missing" for j in flagged} & set(schema.names):
             raise ValueError(f"add_indicator needs the column name {min(taken)!r}. Rename yours.")
         self.filler_ = Filler.learn(coded, schema, self.strategy, self.fill_value)

@@ -77,7 +77,7 @@ class Slopes:
             old, slopes = (
                 np.array(part).reshape(len(part), -1) for part in zip(*self.known, strict=True)
             )
-            mix = np.linalg.lstsq(old.T, r.ravel(), rcond=1e-5)[0]
+            mix = np.linalg.lstsq(old @ old.T, old @ r.ravel(), rcond=1e-10)[0]  # any mix is safe
             rest = np.linalg.norm((r.ravel() - mix @ old).reshape(sets, -1), axis=1, keepdims=True)
             self.values = (mix @ slopes).reshape(sets, -1)
             safe = (np.abs(self.values) + rest * self.lengths < charges).all(axis=0)
@@ -94,9 +94,9 @@ class Lasso:
 
     def __init__(self, likelihood: Likelihood, slopes: Array) -> None:
         self.likelihood, self.slopes = likelihood, Slopes(likelihood, slopes)
-        self.whole = is_narrow(likelihood)  # so few columns that all of them are kept
-        self.kept = np.full(len(likelihood.coordinates.centre), self.whole)
-        self.solve = Proximal(likelihood) if self.whole else None
+        self.kept = np.full(len(likelihood.coordinates.centre), narrow := is_narrow(likelihood))
+        self.chosen = np.arange(len(slopes))  # the weights of the kept columns and the intercept
+        self.solve = Proximal(likelihood) if narrow else None
 
     def climb(self, objective: Penalised, w: Array, tol: float, exact: bool) -> Top:
         "The summit of `objective`, from `w`, to a promise of `tol`."
@@ -104,8 +104,7 @@ class Lasso:
         charges = objective.l1.reshape(sets, -1)[:, first:]
         used: Any = w.reshape(sets, -1)[:, first:].any(axis=0)
         while True:
-            solve = self._working_set(used, charges)
-            chosen = np.flatnonzero(np.tile(np.append(np.ones(first, bool), self.kept), sets))
+            solve, chosen = self._working_set(used, charges), self.chosen
             small = Penalised(solve.likelihood, objective.l2[chosen], objective.l1[chosen])
             solve.aim(small, tol, exact)
             summit = maximise(small, small.at(w[chosen]), solve, tol, level=1e-13, limit=500)
@@ -128,5 +127,7 @@ class Lasso:
             count = min(int(1.4 * count) + 10, len(used))  # with room for the next few
             self.kept = np.zeros(len(used), bool)
             self.kept[np.argpartition(-steepness, count - 1)[:count]] = True
+            weights = np.append(np.ones(self.slopes.first, bool), self.kept)
+            self.chosen = np.flatnonzero(np.tile(weights, len(charges)))
             self.solve = Proximal(self.likelihood.columns(np.flatnonzero(self.kept)))
         return self.solve

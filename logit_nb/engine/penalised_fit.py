@@ -86,20 +86,19 @@ class Path:
         self.lasso = Lasso(likelihood, self.first.gradient)
         self.behind: list[tuple[float, Array]] = []  # log C and the weights, for two summits
         self.rough: Array | None = None
-        self.near = 1e-7 * abs(self.first.value) / likelihood.unit
 
     def steepest(self, sizes: Array) -> float:
         "The largest first slope per unit of `sizes`. The lasso lets a term in at C = 1 / this."
         return float((np.abs(self.first.gradient)[sizes > 0] / sizes[sizes > 0]).max(initial=0))
 
-    def climb(self, C: float, exact: bool = False) -> Top:
-        "The summit at `C`. Unless `exact`, its promise may be 1e-7 of the first value."
+    def climb(self, C: float, slack: float = 1e-7) -> Top:
+        "The summit at `C`, to a promise of `slack` times the first value. With none it is exact."
         likelihood = self.likelihood
         objective = penalise(likelihood, self.sizes, C, self.l1_ratio)
         w = self._guess(objective, math.log(C))
-        tol = tolerance(likelihood) if exact else self.near
+        tol = slack * abs(self.first.value) / likelihood.unit or tolerance(likelihood)
         if self.l1_ratio:
-            top = self.lasso.climb(objective, w, tol, exact)
+            top = self.lasso.climb(objective, w, tol, exact=not slack)
         else:
             start = objective.at(w) if self.behind else objective.charge(self.first)
             summit = climb_ridge(objective, start, tol, bool(self.behind), self.rough)
@@ -123,12 +122,12 @@ class Path:
         ):
             stage = math.exp(self.behind[-1][0]) if self.behind else self.l1_ratio / slope
             while (stage := 3 * stage) < min(C / 1.5, 1e8 / slope):
-                self.climb(stage)
+                self.climb(stage, slack=1e-3)
 
     def fit(self, C: float) -> Fit:
         "The certified summit at `C`."
         self.approach(C)
-        top = self.climb(C, exact=True)
+        top = self.climb(C, slack=0)
         return Fit(self.likelihood, top.w, None, top.loglik, top.promise, top.n_iter, [])
 
     def _guess(self, objective: Penalised, place: float) -> Array:

@@ -61,6 +61,7 @@ class Spread(Likelihood):
         self.unit = min(1.0, self.total / n)
         self.known_reach: Array | None = None
         self.last: tuple[Array, Array] | None = None  # the latest weights, and their gradient
+        self.wanted = False  # whether the curvature was asked for there
 
     @property
     def coordinates(self) -> Coordinates:
@@ -93,10 +94,15 @@ class Spread(Likelihood):
 
     def at(self, w: Array) -> Point:
         gain = np.inf if self.last is None else abs((w - self.last[0]) @ self.last[1])
-        curved = bool(gain < 1e-3 * self.unit) or np.array_equal(w, self.start())
+        curved = self.wanted or bool(gain < 1e-3 * self.unit) or np.array_equal(w, self.start())
         value, gradient, H = self._pass(w, curved)
-        self.last = w, gradient
-        return Point(w, value, gradient, lambda: H if curved else self._pass(w, True)[2])
+        self.last, self.wanted = (w, gradient), False
+
+        def curvature() -> Array:
+            self.wanted = True
+            return H if curved else self._pass(w, True)[2]
+
+        return Point(w, value, gradient, curvature)
 
     def curvature_times(self, point: Point, v: Array) -> Array:
         return point.curvature @ v
