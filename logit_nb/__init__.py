@@ -6,7 +6,7 @@ Each name loads its module on first use, so importing the package costs next to 
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 if TYPE_CHECKING:
     from .batch import gradient_ascent as gradient_ascent

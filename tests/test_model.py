@@ -49,10 +49,13 @@ def test_forgetting_the_ones_is_explained():
 @pytest.fixture(scope="module")
 def large():
     rng = np.random.default_rng(0)
-    return 5 * rng.normal(size=(150_001, 4)), rng.integers(0, 2, 150_001), rng.normal(size=4)
+    X = np.float32(5 * rng.normal(size=(150_001, 4))).astype(float)
+    return X, rng.integers(0, 2, 150_001), rng.normal(size=4)
 
 
-@pytest.mark.parametrize("form", [np.asarray, np.asfortranarray, pd.DataFrame, pl.DataFrame])
+@pytest.mark.parametrize(
+    "form", [np.asarray, np.asfortranarray, np.float32, pd.DataFrame, pl.DataFrame]
+)
 def test_large_inputs_match_scipy_and_statsmodels(large, form):
     X, y, w = large
     z = X @ w

@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 import scipy.sparse as sp
+import statsmodels.api as sm
 from answers import errors, weights
 from hypothesis import given
 from hypothesis import strategies as st
@@ -13,6 +14,7 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.linear_model import LogisticRegression
 
 import logit_nb as ln
+from logit_nb.engine.training import read_training
 
 pytestmark = pytest.mark.filterwarnings("ignore::logit_nb.engine.estimator.FitWarning")
 
@@ -121,3 +123,13 @@ def test_a9a(shared):
 def test_text_messages(shared):
     table = pd.read_csv(shared / "real" / "sms_spam.tsv", sep="\t", header=None, quoting=3)
     assert_same_as_scikit_learn(TfidfVectorizer().fit_transform(table[1]), table[0], C=100)
+
+
+@pytest.mark.parametrize(("density", "stays_sparse"), [(0.6, True), (0.7, False)])
+def test_only_a_nearly_full_matrix_becomes_an_array(density, stays_sparse):
+    X = sp.random(400, 10, density, "csr", random_state=0)
+    y = np.arange(400) % 2
+    matrix = read_training(ln.Logit(), X, y, None, None).likelihood.matrix
+    assert sp.issparse(matrix.X) == stays_sparse
+    peer = sm.Logit(y, sm.add_constant(X.toarray())).fit(disp=0)
+    np.testing.assert_allclose(ln.Logit().fit(X, y).coef_[0], peer.params[1:], rtol=1e-7)

@@ -22,7 +22,8 @@ LARGE = 2**18  # the fewest numbers that go to a kernel
 def _plain(X: Any, w: Any) -> tuple[Any, Array]:
     from logit_nb.engine.matrix import Dense, choose_coordinates
 
-    X = as_matrix(X)
+    single = type(X) is np.ndarray and X.dtype == np.float32 and X.ndim == 2
+    X = X if single else as_matrix(X)  # the kernels read float32 where it lies
     return Dense(X, choose_coordinates(X, intercept=False)), as_weights(w, X.shape[1])
 
 
