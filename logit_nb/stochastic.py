@@ -11,13 +11,14 @@ from numpy.typing import ArrayLike
 from .engine.checks import Array
 from .engine.driver import Run, climb, prepare
 from .engine.jit import compiled
-from .engine.rows import record, row_probability
+from .engine.rows import fetch_row, record, row_probability
 
 # %% ../nbs/04_stochastic.ipynb #stochastic_loop
 @compiled
 def stochastic_loop(X: Array, y: Array, w: Array, alpha: float, i: int, trail: Array) -> None:
     "Update `w` in place on len(trail) rows in turn, from row `i`, recording each in `trail`."
     for t in range(len(trail)):
+        fetch_row(X, y, i + 8)  # only for speed
         residual = y[i] - row_probability(X, i, w)
         for k in range(len(w)):
             w[k] += alpha * residual * X[i, k]  # the update

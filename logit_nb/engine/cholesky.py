@@ -19,6 +19,7 @@ class Cholesky:
 
     def __init__(self, H: Array, shift: float = 0.0) -> None:
         self.H, self.shift = H, shift
+        self._root: Array | None = None
         while True:
             raised = H + np.diag(self.shift * H.diagonal() + 1e-300) if self.shift else H
             self.R, failed = dpotrf(raised)
@@ -34,7 +35,9 @@ class Cholesky:
 
     def root(self) -> Array:
         "The inverse of R, so that root @ root.T is the inverse of H."
-        return dtrtri(self.R)[0]
+        if self._root is None:
+            self._root = dtrtri(self.R)[0]
+        return self._root
 
     def clearance(self) -> float:
         "The least share of any column's squared length that the others do not explain."

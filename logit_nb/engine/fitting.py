@@ -86,8 +86,12 @@ def _begin(likelihood: Likelihood, rounding: float) -> tuple[Likelihood, Point, 
             and np.isfinite(head_start.gradient).all()
         ):
             return likelihood, head_start, rough.point.curvature
-    likelihood, point = well_posed(likelihood, rounding)
-    return likelihood, _leap(likelihood, point), None
+    likelihood, first = well_posed(likelihood, rounding)
+    point = _leap(likelihood, first)
+    if likelihood.in_memory and likelihood.curvature_price > 7:  # too dear to throw away
+        flatter = likelihood.bends(point).sum() / likelihood.bends(first).sum()
+        return likelihood, point, flatter * first.curvature
+    return likelihood, point, None
 
 # %% ../../nbs/engine/fitting.ipynb #fit_exactly
 def fit_exactly(likelihood: Likelihood, firth: bool | str, rounding: float) -> Fit:
