@@ -48,3 +48,10 @@ def test_a_chapter_has_its_parts(chapter):
     assert "## Recap" in text and "<details>" in text.split("## Exercise")[1]
     figures = [cell for cell in cells(chapter, "code") if "image/png" in str(cell["outputs"])]
     assert [cell["id"] for cell in figures if "#| fig-alt:" not in "".join(cell["source"])] == []
+
+
+def test_a_title_cell_holds_nothing_that_the_site_would_drop():
+    "nbdev keeps the heading and the quoted line of a notebook's first cell, and no more."
+    notebooks = [page for page in PAGES if page.suffix == ".ipynb"]
+    titles = {page: "".join(cells(page, "markdown")[0]["source"]) for page in notebooks}
+    assert [page for page, text in titles.items() if not re.fullmatch(r"# .+\n\n> .+", text)] == []
