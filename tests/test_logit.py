@@ -6,6 +6,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
+import statsmodels.api as sm
 from answers import errors, r_case, weights
 from numpy.testing import assert_allclose
 from sklearn.datasets import load_iris
@@ -118,3 +119,19 @@ def test_multinomial_firth_on_the_irises(shared):
     model = ln.Logit().fit(*load_iris(return_X_y=True))
     assert model.separated_ == model.terms_
     assert_allclose(weights(model), np.ravel(right["coef"]), rtol=1e-6)
+
+
+@pytest.mark.parametrize("classes, d, signal", [(2, 200, 1), (2, 200, 3), (3, 90, 1)])
+def test_a_wide_fit_with_heavy_tails_matches_statsmodels(classes, d, signal):
+    "Too few rows for a head start from a sample, so the climb reuses its first curvature."
+    rng = np.random.default_rng(d + signal)
+    X = rng.standard_t(3, (3000, d))
+    z = X @ rng.normal(size=(d, classes)) * signal / (6 * d) ** 0.5
+    y = (z + rng.gumbel(size=z.shape)).argmax(axis=1)
+    theirs, table = (
+        sm.MNLogit(y, sm.add_constant(X)).fit(disp=0),
+        ln.Logit().fit(X, y).summary().table,
+    )
+    se = theirs.bse.T.ravel()
+    assert np.abs((table.coef - theirs.params.T.ravel()) / se).max() < 1e-5
+    assert_allclose(table.se, se, rtol=1e-5)
