@@ -123,7 +123,7 @@ class Lasso:
             return self.solve
         steepness = np.where(used, np.inf, self.slopes.steepness(charges))
         if not self.solve or (steepness[~self.kept] > 1).any():
-            count = min(np.count_nonzero(steepness > 1), 50 + 2 * used.sum())
+            count = min(int(np.count_nonzero(steepness > 1)), 50 + 2 * int(used.sum()))
             count = min(int(1.4 * count) + 10, len(used))  # with room for the next few
             self.kept = np.zeros(len(used), bool)
             self.kept[np.argpartition(-steepness, count - 1)[:count]] = True

@@ -158,7 +158,8 @@ class Reader:
         if not len(y):
             return None
         coded, targets, n_dropped = self._rows(X, y, weights)
-        rows = totals = np.bincount(targets.y, minlength=len(self.classes))
+        rows = np.bincount(targets.y, minlength=len(self.classes))
+        totals: NDArray = rows
         if len(targets.repeats):
             totals = np.bincount(targets.y, targets.repeats, len(self.classes))
         levels = [

@@ -55,7 +55,8 @@ def line(ax: Axes, x: ArrayLike, y: ArrayLike, **style: Any) -> None:
 # %% ../../nbs/ui/figures.ipynb #span
 def span(values: ArrayLike, margin: float = 0.06) -> tuple[float, float]:
     "Axis limits that hold `values`, with a margin."
-    low, high = float(np.min(values)), float(np.max(values))
+    array = np.asarray(values)
+    low, high = float(array.min()), float(array.max())
     pad = margin * (high - low) or abs(high) / 2 or 1
     return low - pad, high + pad
 

@@ -48,7 +48,7 @@ def set_losses(ax: Axes, Cs: Array, curves: dict[str, ArrayLike], label: str = "
     for k, losses in enumerate(curves.values(), 1):
         ax.semilogx(Cs, losses, LINE_STYLES[k], color=LINE_COLOURS[k], lw=2)
     key_above(ax, ax.lines, list(curves))
-    lowest = 0.7 * min(np.min(losses) for losses in curves.values())
+    lowest = 0.7 * min(np.asarray(losses).min() for losses in curves.values())
     ax.set(
         ylim=(lowest, 1.04 * _WORST_LOSS), xlabel="C (a weaker penalty to the right)", ylabel=label
     )
