@@ -1,9 +1,10 @@
-"""R's results with the data that they came from, and a fitted model's numbers in R's order."""
+"""Peers' answers: R's results with their data, scikit-learn's model, and ours in R's order."""
 
 import json
 
 import numpy as np
 import pandas as pd
+from sklearn.linear_model import LogisticRegression
 
 
 def r_case(shared, name):
@@ -15,6 +16,12 @@ def r_case(shared, name):
     X = X.astype({name: "category" for name in right["categorical"] if X[name].dtype.kind == "i"})
     trials = y + table[right["failures"]] if "failures" in right else table.get(right.get("trials"))
     return right, X, y, trials
+
+
+def scikit_learn(C, **options):
+    "scikit-learn's model. From version 1.10 it wants `alpha`, which is 1 / C."
+    strength = {"alpha": 1 / C} if hasattr(LogisticRegression(), "alpha") else {"C": C}
+    return LogisticRegression(**strength, **options)
 
 
 def weights(model):

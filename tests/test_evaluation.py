@@ -2,8 +2,8 @@ import re
 
 import numpy as np
 import pytest
+from answers import scikit_learn
 from scipy.optimize import linprog
-from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import average_precision_score, classification_report, log_loss, roc_auc_score
 from sklearn.preprocessing import PolynomialFeatures
 from test_lab import visit_corners
@@ -14,7 +14,7 @@ pytestmark = pytest.mark.filterwarnings("error")
 
 
 def peer(X, y):
-    return LogisticRegression(C=1e12, tol=1e-10, solver="newton-cholesky").fit(X, y)
+    return scikit_learn(C=1e12, tol=1e-10, solver="newton-cholesky").fit(X, y)
 
 
 @pytest.mark.parametrize("make", [threshold_lab, polynomial_lab])

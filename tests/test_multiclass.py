@@ -1,11 +1,10 @@
 import numpy as np
 import pandas as pd
 import pytest
-from answers import weights
+from answers import scikit_learn, weights
 from numpy.testing import assert_allclose
 from scipy.special import log_softmax
 from sklearn.datasets import load_digits, load_wine
-from sklearn.linear_model import LogisticRegression
 
 import logit_nb as ln
 
@@ -16,7 +15,7 @@ def test_ridge_matches_scikit_learn(load, options):
     X, y = load(return_X_y=True)
     X, y, times = X[:500], y[:500], np.random.default_rng(0).integers(0, 3, len(y))[:500]
     ours = ln.Logit(C=0.5, **options).fit(X, y, times)
-    peer = LogisticRegression(C=0.5, solver="newton-cholesky", tol=1e-12, **options)
+    peer = scikit_learn(C=0.5, solver="newton-cholesky", tol=1e-12, **options)
     peer.fit(X, y, times)
     assert_allclose(ours.coef_, peer.coef_, atol=1e-6)
     assert_allclose(ours.predict_log_proba(X), peer.predict_log_proba(X), atol=1e-4)

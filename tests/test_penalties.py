@@ -10,10 +10,10 @@ import numpy as np
 import pandas as pd
 import pytest
 import scipy.sparse
+from answers import scikit_learn
 from numpy.testing import assert_allclose, assert_array_equal
 from scipy.special import softmax
 from sklearn.feature_extraction.text import TfidfVectorizer
-from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import log_loss
 from sklearn.model_selection import KFold
 
@@ -71,7 +71,7 @@ def test_glmnets_results(shared, name, tol):
 def test_scikit_learns_results(classes, l1_ratio):
     X, y = simulate(150, 8, classes)
     settings = {"C": 0.2, "l1_ratio": l1_ratio, "class_weight": "balanced"}
-    peer = LogisticRegression(solver="saga", tol=1e-12, max_iter=10**5, random_state=0, **settings)
+    peer = scikit_learn(solver="saga", tol=1e-12, max_iter=10**5, random_state=0, **settings)
     model = ln.Logit(**settings).fit(X, y)
     assert_allclose(model.coef_, peer.fit(X, y).coef_, atol=1e-6)
     assert_allclose(model.predict_proba(X), peer.predict_proba(X), atol=1e-6)

@@ -2,8 +2,8 @@ import re
 
 import numpy as np
 import pytest
+from answers import scikit_learn
 from matplotlib.figure import Figure
-from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import log_loss
 from sklearn.model_selection import train_test_split
 from sklearn.pipeline import make_pipeline
@@ -58,7 +58,7 @@ def test_the_caption_names_what_is_happening(penalty, C, l1_ratio, word):
 @pytest.mark.parametrize("l1_ratio", [0, 0.5, 1])
 def test_the_penalty_caption_agrees_with_scikit_learn(penalty, l1_ratio):
     train, test = make_disc(100, seed=0), make_disc(2000, seed=1)
-    peer = LogisticRegression(
+    peer = scikit_learn(
         C=1, l1_ratio=l1_ratio, solver="saga", tol=1e-9, max_iter=10**5, random_state=0
     )
     model = make_pipeline(PolynomialFeatures(6, include_bias=False), peer).fit(*train)
@@ -72,7 +72,7 @@ def test_the_species_caption_agrees_with_scikit_learn(species):
     penguins = ln.load_penguins().dropna(subset=list(pair))
     X, y = penguins[list(pair)].to_numpy(), penguins["species"].to_numpy(str)
     X, test, y, answers = train_test_split(X, y, test_size=0.5, stratify=y, random_state=0)
-    peer = make_pipeline(StandardScaler(), LogisticRegression(C=0.5, tol=1e-9)).fit(X, y)
+    peer = make_pipeline(StandardScaler(), scikit_learn(C=0.5, tol=1e-9)).fit(X, y)
     right, loss = peer.score(test, answers), log_loss(answers, peer.predict_proba(test))
     assert move(species, pair=pair, C=0.5) == f"Held out: {right:.0%} right, log loss {loss:.2f}."
 

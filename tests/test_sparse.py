@@ -5,13 +5,12 @@ import pandas as pd
 import pytest
 import scipy.sparse as sp
 import statsmodels.api as sm
-from answers import errors, weights
+from answers import errors, scikit_learn, weights
 from hypothesis import given
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose
 from sklearn.datasets import load_svmlight_file
 from sklearn.feature_extraction.text import TfidfVectorizer
-from sklearn.linear_model import LogisticRegression
 
 import logit_nb as ln
 from logit_nb.engine.training import read_training
@@ -27,7 +26,7 @@ def simulate(seed, n=300, d=6, classes=2):
 
 def assert_same_as_scikit_learn(X, y, C):
     ours = ln.Logit(C=C).fit(X, y)
-    peer = LogisticRegression(C=C, solver="newton-cg", tol=1e-11).fit(X, y)
+    peer = scikit_learn(C=C, solver="newton-cg", tol=1e-11).fit(X, y)
     assert_allclose(ours.coef_, peer.coef_, atol=1e-5)
     assert_allclose(ours.predict_proba(X), peer.predict_proba(X), atol=1e-5)
 
