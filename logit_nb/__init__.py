@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     from .likelihood import gradient as gradient
     from .likelihood import log_likelihood as log_likelihood
     from .engine.effects import likelihood_ratio as likelihood_ratio
-    from .engine.estimator import FitWarning as FitWarning
+    from .engine.checks import FitWarning as FitWarning
     from .engine.estimator import Logit as Logit
     from .engine.imputer import Imputer as Imputer
     from .missing import drop_missing as drop_missing
@@ -46,7 +46,8 @@ _MODULES = {
     "engine.effects": ["likelihood_ratio"],
     "engine.saving": ["load"],
     "ui.model_plots": ["plot_effect", "plot_odds_ratios"],
-    "engine.estimator": ["FitWarning", "Logit"],
+    "engine.checks": ["FitWarning"],
+    "engine.estimator": ["Logit"],
     "engine.imputer": ["Imputer"],
     "missing": ["drop_missing"],
     "engine.cross_validation": ["LogitCV", "logit_path"],

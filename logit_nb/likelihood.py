@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from .engine.bulk import in_bulk
-from .engine.checks import Array, as_labels, as_matrix
+from .engine.checks import Array, as_examples
 from .model import probability, scores
 
 # %% ../nbs/02_likelihood.ipynb #log_likelihood
@@ -18,14 +18,14 @@ from .model import probability, scores
 @np.errstate(over="ignore", under="ignore")
 def log_likelihood(X: ArrayLike, y: ArrayLike, w: ArrayLike) -> float:
     "The log of the probability that weights `w` (d,) give to labels `y` (n,) on `X` (n, d)."
-    z = scores(as_matrix(X), w)
-    t = (1 - 2 * as_labels(y, len(z))) * z
+    X, y = as_examples(X, y)
+    t = (1 - 2 * y) * scores(X, w)
     return -float((np.maximum(t, 0) + np.log1p(np.exp(-np.abs(t)))).sum())
 
 # %% ../nbs/02_likelihood.ipynb #gradient
 @in_bulk
 def gradient(X: ArrayLike, y: ArrayLike, w: ArrayLike) -> Array:
     "The slope (d,) of the log-likelihood in each weight, for `X` (n, d) and `y` (n,)."
-    X = as_matrix(X)
-    residual = as_labels(y, len(X)) - probability(X, w)
+    X, y = as_examples(X, y)
+    residual = y - probability(X, w)
     return X.T @ residual

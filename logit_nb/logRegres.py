@@ -26,9 +26,9 @@ def loadDataSet(path: str | os.PathLike[str] | None = None) -> tuple[list[list[f
     return model.with_intercept(X).tolist(), as_labels(y, len(X)).astype(int).tolist()
 
 # %% ../nbs/08_book.ipynb #flat
-def _flat(vector: ArrayLike) -> Array:
+def _flat(vector: ArrayLike) -> ArrayLike:
     array = as_floats(vector, "A vector")
-    return array.ravel() if array.ndim == 2 and 1 in array.shape else array
+    return array.ravel() if array.ndim == 2 and 1 in array.shape else vector
 
 
 def gradAscent(dataMatIn: ArrayLike, classLabels: ArrayLike) -> np.matrix:

@@ -13,8 +13,8 @@ from .engine.bulk import in_bulk
 from logit_nb.engine.checks import (
     Array,
     all_finite,
+    as_examples,
     as_floats,
-    as_labels,
     as_matrix,
     as_weights,
     check_finite,
@@ -62,5 +62,5 @@ def classify(X: ArrayLike, w: ArrayLike) -> NDArray[np.int64]:
 # %% ../nbs/01_model.ipynb #accuracy
 def accuracy(X: ArrayLike, y: ArrayLike, w: ArrayLike) -> float:
     "The share of the rows of `X` (n, d) that `w` puts in their class `y` (n,)."
-    X = as_matrix(X)
-    return float(np.mean(classify(X, w) == as_labels(y, len(X))))
+    X, y = as_examples(X, y)
+    return float(np.mean(classify(X, w) == y))

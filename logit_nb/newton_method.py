@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .engine.checks import Array, as_labels, as_matrix, check_finite
+from .engine.checks import Array, as_examples, as_matrix, check_finite
 from .engine.cholesky import Cholesky
 from .engine.driver import Run
 from .engine.matrix import Dense, choose_coordinates
@@ -36,8 +36,8 @@ def newton_step(point: Point) -> tuple[Array, float]:
 # %% ../nbs/09_newton.ipynb #hill_of
 def hill_of(X: ArrayLike, y: ArrayLike) -> Binary:
     "The log-likelihood of `y` (n,) on `X` (n, d) as an objective. No column of ones is added."
-    X = as_matrix(X)
-    return Binary(Dense(X, choose_coordinates(X, intercept=False)), as_labels(y, len(X)).copy())
+    X, y = as_examples(X, y)
+    return Binary(Dense(X, choose_coordinates(X, intercept=False)), y.copy())
 
 # %% ../nbs/09_newton.ipynb #line_search
 def line_search(objective: Objective, point: Point, step: Array, promise: float) -> Point | None:

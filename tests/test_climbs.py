@@ -1,4 +1,6 @@
+import itertools
 import json
+import os
 import signal
 import subprocess
 import sys
@@ -14,6 +16,7 @@ from hypothesis import strategies as st
 from scipy.special import expit
 
 import logit_nb as ln
+from logit_nb.engine import progress
 
 HARD = Path(__file__).parent / "data" / "hard"
 improved = partial(ln.improved_ascent, seed=0)
@@ -157,18 +160,31 @@ def test_inputs_are_left_alone(points, climb):
 
 
 @pytest.mark.parametrize("name", ["gradient_ascent", "stochastic_ascent", "improved_ascent"])
-def test_an_endless_run_shows_a_bar_and_stops_on_ctrl_c(name):
+def test_an_endless_run_shows_a_terminal_a_bar_and_stops_on_ctrl_c(name):
+    pty, termios = pytest.importorskip("pty"), pytest.importorskip("termios")
     code = (
         "import signal, logit_nb as ln; signal.signal(signal.SIGINT, signal.default_int_handler); "
         f"ln.{name}(*ln.make_points(), n_iter=10**12)"
     )
-    with subprocess.Popen([sys.executable, "-c", code], stderr=subprocess.PIPE) as process:
+    screen, terminal = pty.openpty()
+    termios.tcsetwinsize(terminal, (24, 100))
+    with subprocess.Popen([sys.executable, "-c", code], stderr=terminal) as process:
         try:
-            assert b"%|" in process.stderr.read(12)
+            os.close(terminal)
+            shown = os.read(screen, 100)
+            assert b"%|" in shown
             process.send_signal(signal.SIGINT)
-            assert b"KeyboardInterrupt" in process.communicate(timeout=60)[1]
+            while b"KeyboardInterrupt" not in shown:
+                shown += os.read(screen, 1000)  # raises if the process ends without saying so
         finally:
             process.kill()
+            os.close(screen)
+
+
+def test_a_long_run_leaves_no_bar_in_a_log(monkeypatch, capfd):
+    monkeypatch.setattr(progress, "monotonic", itertools.count().__next__)  # a second a look
+    ln.stochastic_ascent(*ln.make_points(), n_iter=5000)
+    assert capfd.readouterr() == ("", "")
 
 
 def test_the_first_lab_loads_nothing_heavy():

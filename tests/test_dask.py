@@ -16,7 +16,7 @@ from distributed import Client, LocalCluster
 import logit_nb as ln
 from logit_nb.engine.progress import watcher
 
-pytestmark = pytest.mark.filterwarnings("ignore::logit_nb.engine.estimator.FitWarning")
+pytestmark = pytest.mark.filterwarnings("ignore::logit_nb.FitWarning")
 
 
 @pytest.fixture(scope="module")

@@ -20,7 +20,7 @@ def prose(path):
     return "\n".join("".join(cell["source"]) for cell in cells(path, "markdown"))
 
 
-@pytest.mark.filterwarnings("ignore::logit_nb.engine.estimator.FitWarning")
+@pytest.mark.filterwarnings("ignore::logit_nb.FitWarning")
 def test_the_readmes_example_runs(tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
     (code,) = re.findall(r"```python\n(.*?)```", prose(ROOT / "README.md"), re.S)

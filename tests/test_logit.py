@@ -16,7 +16,7 @@ import logit_nb as ln
 HARD = Path(__file__).parent / "data" / "hard"
 RIGHT = json.loads((HARD / "expected.json").read_text())
 GLM = "admissions adult bank birthwt menarche orings saheart spambase titanic".split()
-pytestmark = pytest.mark.filterwarnings("ignore::logit_nb.engine.estimator.FitWarning")
+pytestmark = pytest.mark.filterwarnings("ignore::logit_nb.FitWarning")
 
 
 def fit_hard(name, **options):

@@ -14,7 +14,7 @@ from scipy.special import expit
 
 import logit_nb as ln
 
-pytestmark = pytest.mark.filterwarnings("ignore::logit_nb.engine.estimator.FitWarning")
+pytestmark = pytest.mark.filterwarnings("ignore::logit_nb.FitWarning")
 seeds = st.integers(0, 10**6)
 
 

@@ -15,7 +15,7 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 import logit_nb as ln
 from logit_nb.engine.training import read_training
 
-pytestmark = pytest.mark.filterwarnings("ignore::logit_nb.engine.estimator.FitWarning")
+pytestmark = pytest.mark.filterwarnings("ignore::logit_nb.FitWarning")
 
 
 def simulate(seed, n=300, d=6, classes=2):

@@ -13,7 +13,15 @@ from typing import Any, TypeVar, cast
 
 import numpy as np
 
-from .checks import Array, all_finite, as_floats, as_labels, as_matrix, as_weights
+from logit_nb.engine.checks import (
+    Array,
+    all_finite,
+    as_floats,
+    as_labels,
+    as_matrix,
+    as_weights,
+    check_aligned,
+)
 
 _Formula = TypeVar("_Formula", bound=Callable[..., Any])
 LARGE = 2**18  # the fewest numbers that go to a kernel
@@ -45,6 +53,7 @@ def _probability(X: Any, w: Any) -> Array | None:
 
 
 def _sums(X: Any, y: Any, w: Any) -> tuple[Any, Any]:
+    check_aligned(X=X, y=y)
     matrix, w = _plain(X, w)
     value, slope, _ = matrix.logistic_pass(w, as_labels(y, matrix.n).copy(), np.empty(0))
     return (value, slope) if math.isfinite(value) and all_finite(slope) else (None, None)

@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.exceptions import NotFittedError
 
-from .checks import Array, is_dask, refuse_dask
+from .checks import Array, is_dask, require_rows
 from .columns import meaning
 from .coordinates import Coordinates
 from .design import Schema
@@ -134,7 +134,7 @@ class Classifier(ClassifierMixin, BaseEstimator):
 
     def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
         "The share of the labelled rows that `predict` gets right. `y` is read as `fit` reads it."
-        refuse_dask(X, "X")
+        require_rows(X, "X")
         predicted = self.predict(X)
         targets = read_targets(y, len(predicted), sample_weight)
         if not targets.counted().any():

@@ -15,7 +15,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from .checks import Array, as_array, refuse_dask
+from .checks import Array, as_array, require_rows
 from logit_nb.engine.columns import (
     Distinct,
     as_categories,
@@ -39,7 +39,7 @@ def is_frame(X: Any) -> bool:
 
 def as_table(X: Any, sparse: bool = False) -> Any:
     "`X` as a frame or a two-dimensional array, with at least one row and one column."
-    refuse_dask(X, "X")
+    require_rows(X, "X")
     if hasattr(X, "tocsr"):
         if not sparse:
             raise TypeError("Sparse data is not supported here. Pass X.toarray() instead.")
@@ -280,7 +280,7 @@ def _spelt_once(column: Distinct) -> bool:
 # %% ../../nbs/engine/design.ipynb #read_labels
 def read_labels(y: Any, name: str = "y") -> tuple[NDArray[np.integer], NDArray]:
     "Each row's position among the sorted classes, or -1 if it has no label, and the classes."
-    refuse_dask(y, name)
+    require_rows(y, name)
     name = str(getattr(y, "name", None) or name)
     if len(shape := getattr(y, "shape", None) or np.shape(y)) != 1 or not shape[0]:
         raise ValueError(f"{name} must hold one label for each row, but has shape {shape}.")

@@ -18,7 +18,7 @@ from numpy.typing import ArrayLike, NDArray
 from logit_nb.engine.checks import (
     Array,
     as_count,
-    as_labels,
+    as_examples,
     as_matrix,
     as_positive,
     as_weights,
@@ -77,8 +77,7 @@ class _Path:
 # %% ../../nbs/engine/driver.ipynb #prepare
 def prepare(X: ArrayLike, y: ArrayLike, alpha: float) -> tuple[Array, Array, float]:
     "The checked arguments of a climb, laid out row by row for the compiled loops."
-    X = as_matrix(X)
-    y = as_labels(y, len(X))
+    X, y = as_examples(X, y)
     alpha = as_positive(alpha, "The step size alpha")
     return as_matrix(np.ascontiguousarray(X)), y, alpha
 

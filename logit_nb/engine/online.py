@@ -15,12 +15,11 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from .checks import Array, as_count, as_positive
+from .checks import Array, FitWarning, as_count, as_positive
 from .classifier import Classifier, match_labels
 from .columns import Distinct, take_apart, tidy
 from .design import Schema, UnseenCategory, column_of, is_frame, read_labels
 from .driver import Run
-from .estimator import FitWarning
 from .jit import compiled
 from .rows import look_ahead
 from .targets import read_targets

@@ -27,14 +27,18 @@ class Progress:
         if watch := watcher.get():
             watch()
         elif self.bar is not None:
-            self.bar.update(round(passes, 2) - self.bar.n)
+            self.bar.update(int(passes) - self.bar.n)
         elif self.due is None:  # the clock starts after the first chunk, which may compile
             self.due = monotonic() + 1
         elif monotonic() > self.due:
             from tqdm.auto import tqdm
 
             self.bar = tqdm(
-                total=self.total, initial=passes, unit=f" {self.unit}", unit_scale=True, leave=False
+                total=self.total,
+                initial=int(passes),
+                unit=f" {self.unit}",
+                leave=False,
+                disable=None,  # so that a log, which is neither terminal nor notebook, gets no bar
             )
 
     def __enter__(self) -> "Progress":

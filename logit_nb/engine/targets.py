@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from scipy.special import gammaln, xlogy
 from sklearn.exceptions import DataConversionWarning
 
-from .checks import Array, as_floats, refuse_dask
+from .checks import Array, as_floats, require_rows
 from .design import read_labels
 from .matrix import NO_WEIGHTS
 from .objective import Likelihood
@@ -57,7 +57,7 @@ def as_amounts(values: Any, name: str, n: int) -> Array:
 
 def as_flat(y: Any, n: int) -> Any:
     "`y` as a vector of `n` labels."
-    refuse_dask(y, "y")
+    require_rows(y, "y")
     if y is None:
         raise ValueError("A fit requires y to be passed, but the target y is None.")
     if isinstance(y, str):

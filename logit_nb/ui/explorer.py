@@ -17,7 +17,7 @@ from matplotlib.figure import Figure
 
 from ..batch import gradient_ascent
 from ..data.points import make_points
-from ..engine.checks import as_count, as_labels, as_matrix, as_positive, check_finite
+from ..engine.checks import as_count, as_examples, as_positive, check_finite
 from ..engine.driver import Run
 from ..improved import improved_ascent
 from ..model import with_intercept
@@ -174,7 +174,7 @@ def explore(
         raise ValueError(
             "Pass features and labels, or a frame from read_table and a column's name."
         )
-    X = as_matrix(X)
+    X, y = as_examples(X, y)
     check_finite(X, "X")
-    problem = Problem.plain(with_intercept(X), as_labels(y, len(X)).copy())
+    problem = Problem.plain(with_intercept(X), y.copy())
     return Explorer(problem, None, algorithm, alpha, n_iter)

@@ -21,7 +21,7 @@ from matplotlib.path import Path
 from matplotlib.ticker import FuncFormatter, NullLocator, SymmetricalLogLocator
 from numpy.typing import ArrayLike, NDArray
 
-from ..engine.checks import Array
+from ..engine.checks import Array, check_aligned
 from ..engine.driver import Run
 from ..likelihood import log_likelihood
 from ..newton_method import newton
@@ -125,6 +125,7 @@ def plot_fit(
     points: ArrayLike, y: ArrayLike, w: ArrayLike | None = None, ax: Any = None, title: str = ""
 ) -> Axes:
     "`points` (n, 2) by class, with the boundary and probabilities of the weights `w` (3,)."
+    check_aligned(points=points, y=y)
     ax, points = ax or panels(), np.asarray(points, dtype=float)
     set_plane(ax, points)
     if w is not None:
