@@ -32,7 +32,7 @@ export: .venv/.installed-dev  ## Format the notebooks, and write logit_nb/ from 
 outputs: export  ## Run the notebooks, and store their outputs.
 	$(BIN)/nbdev-test --save $(if $(LOGIT_NB_DATA),--flags book)
 	$(BIN)/nbdev-clean
-	$(BIN)/python .ci/shrink_outputs.py nbs/*.ipynb nbs/*/*.ipynb
+	$(BIN)/python .ci/shrink_outputs.py $$(git ls-files -co --exclude-standard "nbs/*.ipynb")
 
 # nbdev writes settings and an index as it builds, so it works on a copy. Quarto gives a page with
 # a table scripts from the network, which only widgets need, so they are taken out.

@@ -6,7 +6,7 @@ Each name loads its module on first use, so importing the package costs next to 
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 
 if TYPE_CHECKING:
     from .batch import gradient_ascent as gradient_ascent
@@ -14,19 +14,19 @@ if TYPE_CHECKING:
     from .data.points import make_points as make_points
     from .data.penguins import load_penguins as load_penguins
     from .data.tables import read_table as read_table
-    from .engine.cross_validation import LogitCV as LogitCV
-    from .engine.cross_validation import logit_path as logit_path
+    from .engine.models.cross_validation import LogitCV as LogitCV
+    from .engine.models.cross_validation import logit_path as logit_path
     from .engine.driver import Run as Run
-    from .engine.online import OnlineLogit as OnlineLogit
-    from .engine.saving import load as load
+    from .engine.models.online import OnlineLogit as OnlineLogit
+    from .engine.models.saving import load as load
     from .improved import improved_ascent as improved_ascent
     from .likelihood import gradient as gradient
     from .likelihood import log_likelihood as log_likelihood
-    from .engine.effects import likelihood_ratio as likelihood_ratio
+    from .engine.results.comparison import likelihood_ratio as likelihood_ratio
     from .engine.checks import FitWarning as FitWarning
-    from .engine.estimator import Logit as Logit
-    from .engine.imputer import Imputer as Imputer
-    from .missing import drop_missing as drop_missing
+    from .engine.models.estimator import Logit as Logit
+    from .engine.models.imputer import Imputer as Imputer
+    from .engine.inputs.dropping import drop_missing as drop_missing
     from .model import accuracy as accuracy
     from .model import classify as classify
     from .model import probability as probability
@@ -43,15 +43,15 @@ _MODULES = {
     "data.points": ["make_points"],
     "data.penguins": ["load_penguins"],
     "data.tables": ["read_table"],
-    "engine.effects": ["likelihood_ratio"],
-    "engine.saving": ["load"],
+    "engine.results.comparison": ["likelihood_ratio"],
+    "engine.models.saving": ["load"],
     "ui.model_plots": ["plot_effect", "plot_odds_ratios"],
     "engine.checks": ["FitWarning"],
-    "engine.estimator": ["Logit"],
-    "engine.imputer": ["Imputer"],
-    "missing": ["drop_missing"],
-    "engine.cross_validation": ["LogitCV", "logit_path"],
-    "engine.online": ["OnlineLogit"],
+    "engine.models.estimator": ["Logit"],
+    "engine.models.imputer": ["Imputer"],
+    "engine.inputs.dropping": ["drop_missing"],
+    "engine.models.cross_validation": ["LogitCV", "logit_path"],
+    "engine.models.online": ["OnlineLogit"],
     "engine.driver": ["Run"],
     "improved": ["improved_ascent"],
     "likelihood": ["gradient", "log_likelihood"],

@@ -46,7 +46,7 @@ website:
       - section: The machinery
         contents:
           - section: Engine
-            contents: engine/*.ipynb
+            contents: engine/**.ipynb
           - section: Data
             contents: data/*.ipynb
           - section: Labs and figures

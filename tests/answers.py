@@ -31,4 +31,4 @@ def weights(model):
 
 
 def errors(model):
-    return np.hypot.reduce(model._root, axis=1)
+    return np.hypot.reduce(model.result_.root, axis=1)

@@ -286,3 +286,84 @@ def test_nothing_else_fetches_a_collection(name):
 def test_a_fit_in_memory_does_not_load_dask():
     code = "import sys, logit_nb as ln; X, y = ln.make_points(); ln.Logit().fit(X, y).predict(X)"
     subprocess.run([sys.executable, "-c", f"{code}; assert 'dask' not in sys.modules"], check=True)
+
+
+def joined():
+    "A join of two frames, whose row order is not fixed, and the fit to its rows."
+    X, y = rows(1200)
+    whole = pd.DataFrame(X[:, :2], columns=["a", "b"]).assign(y=y, w=1 + y, id=np.arange(1200))
+    shuffled = whole.drop(columns="a").sample(frac=1, random_state=0, ignore_index=True)
+    frame = dd.from_pandas(whole[["id", "a"]], 3).merge(dd.from_pandas(shuffled, 3), on="id")
+    return frame, ln.Logit().fit(whole[["a", "b"]], whole.y)
+
+
+AB = ["a", "b"]
+APART = {
+    "both persisted": lambda f: (f[AB].persist(), f.y.persist()),
+    "one call": lambda f: dask.persist(f[AB], f.y),
+    "one persisted": lambda f: (f[AB].persist(), f.y),
+    "arrays": lambda f: (f[AB].values, f.y.values),
+    "persisted arrays": lambda f: (f[AB].values.persist(), f.y.values.persist()),
+    "computed labels": lambda f: (f[AB], f.y.compute()),
+    "numpy labels": lambda f: (f[AB], f.y.compute().to_numpy()),
+    "weights": lambda f: (f[AB], f.y, f.w.persist()),
+    "tied index": lambda f: (f.set_index("w")[AB].persist(), f.set_index("w").y.persist()),
+}
+TOGETHER = {
+    "lazy": lambda f: (f[AB], f.y),
+    "one persisted frame": lambda f: ((p := f.persist())[AB], p.y),
+    "arrays of it": lambda f: ((p := f.persist())[AB].values, p.y.values),
+    "an index": lambda f: (
+        (s := f.set_index("id", divisions=[0, 500, 1199]))[AB].persist(),
+        s.y.persist(),
+    ),
+}
+
+
+@pytest.mark.parametrize("on_cluster", [False, True])
+@pytest.mark.parametrize("name", APART | TOGETHER)
+def test_rows_are_fitted_only_if_their_order_is_known_to_agree(name, on_cluster, request):
+    if on_cluster:
+        request.getfixturevalue("cluster")
+    frame, right = joined()
+    if name in TOGETHER:
+        np.testing.assert_allclose(ln.Logit().fit(*TOGETHER[name](frame)).coef_, right.coef_)
+        return
+    with pytest.raises(ValueError, match="one frame.*persist"):
+        ln.Logit().fit(*APART[name](frame))
+
+
+def test_indexes_are_compared_as_in_memory():
+    whole = pd.DataFrame(X).add_prefix("x")
+    labels, reordered = pd.Series(y), whole.sort_values("x0")
+    for rows, given in [
+        (dd.from_pandas(reordered, 3, sort=False), labels),
+        (dd.from_pandas(reordered, 3, sort=False), dd.from_pandas(labels, 2)),
+        (dd.from_pandas(reordered, 3), labels[reordered.index]),
+        (dd.from_pandas(reordered, 3), y[reordered.index]),
+    ]:
+        with pytest.raises(ValueError, match="different indexes|sorted the rows"):
+            ln.Logit().fit(rows, given)
+    for rows, given in [
+        (dd.from_pandas(reordered, 3), dd.from_pandas(labels, 2)),
+        (dd.from_pandas(whole.set_axis(whole.index * 2), 3), labels),
+        (dd.from_pandas(whole, 3).persist(), dd.from_pandas(labels, 3).persist()),
+        (dd.from_pandas(whole, 3).persist(), y),
+        (lazy.persist(), da.from_array(y, 100).persist()),
+    ]:
+        np.testing.assert_allclose(ln.Logit().fit(rows, given).coef_, ln.Logit().fit(X, y).coef_)
+
+
+def test_the_references_advice_on_parquet_runs(cluster, tmp_path):
+    whole = pd.DataFrame(X).add_prefix("x").assign(y=y, unused=1.5)
+    dd.from_pandas(whole, 4).to_parquet(tmp_path, write_index=False)
+    features = ["x0", "x1"]
+    for frame in dd.read_parquet(tmp_path).persist(), dd.read_parquet(tmp_path, [*features, "y"]):
+        assert_same(ln.Logit().fit(frame[features], frame["y"]), ln.Logit().fit(whole[features], y))
+
+
+def test_a_ratio_test_sees_the_outcomes_of_a_dask_fit():
+    small = ln.Logit().fit(X[:, :2], y)
+    assert ln.likelihood_ratio(small, ln.Logit().fit(lazy, y)).df == 2
+    with pytest.raises(ValueError, match="different outcomes"):
+        ln.likelihood_ratio(small, ln.Logit().fit(lazy, y[::-1]))

@@ -7,7 +7,7 @@ import pytest
 import logit_nb as ln
 
 ROOT = Path(__file__).parent.parent
-PAGES = [*ROOT.glob("*.md"), *ROOT.glob("nbs/*.ipynb"), *ROOT.glob("nbs/[!.]*/*.ipynb")]
+PAGES = [*ROOT.glob("*.md"), *(p for p in ROOT.glob("nbs/**/*.ipynb") if p.parent.name[0] != ".")]
 
 
 def cells(path, kind):

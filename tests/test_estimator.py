@@ -43,7 +43,7 @@ def weights(model):
 
 def agrees(model, peer):
     assert_allclose(weights(model), peer.params, atol=1e-7)
-    assert_allclose(np.linalg.norm(model._root, axis=1), peer.bse, rtol=1e-5)
+    assert_allclose(np.linalg.norm(model.result_.root, axis=1), peer.bse, rtol=1e-5)
 
 
 PLAIN = glm(X, y)
@@ -148,7 +148,7 @@ def test_three_labels_that_look_like_numbers_stay_text():
     assert ln.Logit().fit(X, labels).classes_.tolist() == ["1", "10", "2"]
 
 
-@pytest.mark.parametrize("gap", [None, np.nan, pd.NA, "?"])
+@pytest.mark.parametrize("gap", [None, np.nan, pd.NA, " "])
 def test_untidy_and_absent_labels(gap):
     labels = [gap] * 5 + [["no", "No ", "yes", "YES"][2 * k + i % 2] for i, k in enumerate(y[5:])]
     with pytest.warns(ln.FitWarning, match="want of a label: 5"):
@@ -168,7 +168,14 @@ def test_weights_and_counts_act_as_repeated_rows(class_weight, repeats, grouped)
     if class_weight == "balanced":
         factors = len(labels) / 2 / np.bincount(labels)
     model = ln.Logit(class_weight=class_weight).fit(X, ones, repeats, trials if grouped else None)
-    agrees(model, glm(rows, labels, freq_weights=factors[labels]))
+    if class_weight is None:
+        return agrees(model, glm(rows, labels))
+    peer = sm.GLM(
+        labels, sm.add_constant(rows), sm.families.Binomial(), var_weights=factors[labels]
+    )
+    peer, n = peer.fit(tol=1e-12, cov_type="HC0"), len(labels)
+    assert_allclose(weights(model), peer.params, atol=1e-7)
+    assert_allclose(model.summary().table.se, peer.bse * (n / (n - 1)) ** 0.5, rtol=1e-5)
 
 
 def test_grouped_counts_report_the_binomial_likelihood():
@@ -208,9 +215,9 @@ def test_dropping():
     assert model.n_dropped_ == N - whole.sum()
 
 
-@pytest.mark.parametrize("missing", ["mean", "constant", "similar", "model"])
+@pytest.mark.parametrize("missing", ["mean", "similar", "model"])
 def test_a_filler_serves_the_fit_and_new_rows(missing):
-    by_hand = {"mean": np.nanmean(GAPPY, axis=0), "constant": 0}
+    by_hand = {"mean": np.nanmean(GAPPY, axis=0)}
     guesses = by_hand.get(missing, ln.Imputer(missing).fit_transform(GAPPY))
     peer = glm(np.where(np.isnan(GAPPY), guesses, GAPPY), y)
     model = ln.Logit(missing=missing).fit(GAPPY, y)

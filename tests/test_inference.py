@@ -1,6 +1,5 @@
 """Summaries, effects, comparisons and their pictures, against R and statsmodels."""
 
-import copy
 import re
 
 import matplotlib.pyplot as plt
@@ -150,7 +149,7 @@ def test_a_class_weight_scales_the_score():
     p = sm.GLM(y, design, sm.families.Binomial(), var_weights=each).fit(tol=1e-13).mu
     bread, pulls = np.linalg.inv(design.T * each * p * (1 - p) @ design), design.T * each * (y - p)
     close(model.summary(X, y, robust=True).table.se ** 2, np.diag(bread @ pulls @ pulls.T @ bread))
-    assert "class weights as repeats" in str(model.summary())
+    assert "Class weights were read as sampling weights" in str(model.summary())
 
 
 @pytest.mark.parametrize("firth", [False, True])
@@ -186,8 +185,8 @@ def test_what_was_done_to_the_data_is_reported(choice):
     summary = model.summary(X[X.columns[::-1]].assign(unused=1), y, **choice)
     for words in ["used: 292", "label: 1", "feature: 7", "coefficient 0: twice", "g[u]"]:
         assert words in str(summary)
-    assert summary.table.coef["twice"] == 0 and summary.table.se.isna().tolist()[-2:] == [0, 1]
-    assert np.isnan(model.marginal_effects(X).se["twice"])
+    assert summary.table.loc["twice"].isna().all() and summary.table.se[:-1].notna().all()
+    assert model.coef_[0, -1] == 0 and model.marginal_effects(X).loc["twice"].isna().all()
     assert "filled: 7" in str(ln.Logit(missing="mean").fit(X, y).summary(X, y, **choice))
 
 
@@ -251,7 +250,7 @@ def test_likelihood_ratio_refuses_unfair_comparisons():
         ("not nested", small, small),
         ("lacks", small, ln.Logit().fit(X[["b", "g"]], y)),
         ("same rows", small, ln.Logit(missing="drop").fit(gappy, y)),
-        ("same rows", small, ln.Logit(class_weight="balanced").fit(X, y)),
+        ("same rows", small, ln.Logit().fit(X, y, 1 + y)),
         ("Firth", small, ln.Logit(firth=True).fit(X, y)),
         ("filled", *filled),
     ]:
@@ -260,11 +259,10 @@ def test_likelihood_ratio_refuses_unfair_comparisons():
 
 
 @pytest.mark.parametrize("classes", [2, 3])
-def test_a_fit_without_a_covariance_shows_no_errors(classes):
+def test_a_penalised_fit_shows_no_errors(classes):
     X, y, _ = study(classes)
     plain = ln.Logit().fit(X, y)
-    model = copy.copy(plain)
-    model._root = None
+    model = ln.Logit(C=1).fit(X, y)
     summary = model.summary()
     assert summary.table.dropna(axis=1, how="all").columns.tolist() == ["coef", "odds_ratio"]
     assert "penalised" in str(summary) and "odds_low" not in str(summary) + summary._repr_html_()

@@ -173,7 +173,7 @@ def test_type_hints_reach_the_user(stranger):
     assert "alpha: float" in climb.replace("builtins.", "")
     assert "-> logit_nb.engine.driver.Run" in climb
     assert "l1_ratio: float" in estimator.replace("builtins.", "")
-    assert "-> logit_nb.engine.estimator.Logit" in estimator
+    assert "-> logit_nb.engine.models.estimator.Logit" in estimator
 
 
 @pytest.mark.parametrize(

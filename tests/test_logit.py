@@ -59,9 +59,15 @@ def test_gaps_raise_by_default_and_can_be_filled():
     ):
         fit_hard("missing")
     assert fit_hard("missing", missing="drop").n_dropped_ == 44
-    for strategy, key in [("mean", "mean_fill"), ("constant", "zero_fill")]:
+    table = pd.read_csv(HARD / "missing.csv")
+    zero_filled = ln.Logit().fit(
+        ln.Imputer("constant").fit_transform(table.drop(columns="y")), table.y
+    )
+    for model, key in [
+        (fit_hard("missing", missing="mean"), "mean_fill"),
+        (zero_filled, "zero_fill"),
+    ]:
         right = RIGHT["missing"]["alternatives"][key]
-        model = fit_hard("missing", missing=strategy)
         assert_allclose(weights(model), [right["intercept"], *right["coef"].values()], rtol=1e-8)
 
 

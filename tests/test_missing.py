@@ -15,8 +15,8 @@ from sklearn.utils.estimator_checks import check_estimator
 from test_lab import visit_corners
 
 import logit_nb as ln
-from logit_nb.engine.design import Schema
-from logit_nb.engine.imputer import STRATEGIES, Filler
+from logit_nb.engine.inputs.fillers import STRATEGIES, Filler
+from logit_nb.engine.inputs.schema import Schema
 from logit_nb.ui.missing_lab import NAMES, REASONS, missing_lab
 
 every_strategy = pytest.mark.parametrize("strategy", STRATEGIES)
@@ -35,7 +35,8 @@ def test_scikit_learn_accepts_it(strategy):
 
 @pytest.mark.parametrize("strategy", ["mean", "constant"])
 def test_simple_strategies_match_scikit_learn(strategy):
-    X, options = related()[1], {"strategy": strategy, "fill_value": -1, "add_indicator": True}
+    X, options = related()[1], {"strategy": strategy, "add_indicator": True}
+    options |= {"fill_value": -1} if strategy == "constant" else {}
     ours, theirs = (make(**options).fit(X[:99]) for make in (ln.Imputer, SimpleImputer))
     assert np.allclose(ours.transform(X[99:]), theirs.transform(X[99:]))
 
@@ -74,7 +75,7 @@ def test_any_gap_is_filled_and_rows_are_independent(strategy, dtype, order):
     new[np.random.default_rng(0).random(new.shape) < 0.3] = new[0] = np.nan
     new.flags.writeable = False
     filled, known = filler.fill(new), ~np.isnan(new)
-    assert filled.dtype == dtype and np.isfinite(filler.schema.expand(filled)).all()
+    assert filled.dtype == dtype and np.isfinite(filled).all()
     assert np.array_equal(filled[known], new[known])
     assert np.array_equal(filled, np.vstack([filler.fill(row[None]) for row in new]))
     if strategy == "similar":
@@ -187,7 +188,7 @@ def test_drop_missing_keeps_types_and_counts(table, column, capsys):
         if table is not pl.DataFrame
         else {"a": [1, None, None, 4, 5]}
     )
-    y = column(["yes", "no", None, "?", "no"])
+    y = column(["yes", "no", None, "", "no"])
     kept, labels = ln.drop_missing(X, y)
     assert type(kept) is type(X) and type(labels) is type(y)
     assert np.asarray(kept).tolist() == [[1], [5]] and list(labels) == ["yes", "no"]

@@ -38,7 +38,7 @@ def test_the_glass_is_flagged_and_gets_firths_maximum(shared):
 
     w = weights(model)
     assert firth(w) == pytest.approx(model.firth_loglik_, abs=1e-6)
-    slopes = [(firth(w + nudge) - firth(w - nudge)) / 2e-3 for nudge in 1e-3 * model._root.T]
+    slopes = [(firth(w + nudge) - firth(w - nudge)) / 2e-3 for nudge in 1e-3 * model.result_.root.T]
     assert np.abs(slopes).max() < 1e-4
 
 

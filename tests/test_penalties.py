@@ -19,7 +19,6 @@ from sklearn.model_selection import KFold
 
 import logit_nb as ln
 from logit_nb.engine import proximal
-from logit_nb.engine.cross_validation import logit_path
 from logit_nb.newton_method import hill_of
 
 
@@ -127,7 +126,7 @@ def test_text(shared, C, l1_ratio):
 )
 def test_a_path_is_the_separate_fits(d, classes, l1_ratio):
     X, y = simulate(120, d, classes)
-    Cs, intercepts, coefs = logit_path(X, y, Cs=30, l1_ratio=l1_ratio, standardize=True)
+    Cs, intercepts, coefs = ln.logit_path(X, y, Cs=30, l1_ratio=l1_ratio, standardize=True)
     for k in (0, 1, 15, 29):
         model = ln.Logit(Cs[k], l1_ratio, standardize=True).fit(X, y)
         assert_allclose(coefs[k], model.coef_, atol=2e-3)
@@ -177,9 +176,9 @@ def test_a_category_and_a_class_that_a_fold_never_saw(rare):
     table = pd.DataFrame({"x": X[:, 0], "g": np.where(X[:, 1] > 0, "k", "p")})
     table.loc[0, "g"], y[1] = rare, 2
     model = ln.LogitCV([1.0], cv=KFold(3)).fit(table, y)
-    seen = table[30:].g.min()
-    fold = ln.Logit(C=1).fit(table[30:], y[30:])
-    p = fold.predict_proba(table[:30].replace(rare, seen).drop(1))
+    coded = np.c_[table.x, table.g == "p"].astype(float)
+    coded[0, 1] = coded[30:, 1].mean()
+    p = ln.Logit(C=1).fit(coded[30:], y[30:]).predict_proba(np.delete(coded[:30], 1, axis=0))
     assert_allclose(model.losses_[0, 0], log_loss(np.delete(y[:30], 1), p), rtol=1e-4)
     assert model.coef_path_.shape == (1, 3, 3)
 
@@ -236,7 +235,7 @@ def test_scikit_learns_checks():
 def test_points_of_a_path_are_as_near_the_summit_as_promised(n, d, shared, classes):
     X, y = simulate(n, d, classes, shared=shared)
     X[::50] *= 8
-    Cs, intercepts, coefs = logit_path(X, y, Cs=60, l1_ratio=1)
+    Cs, intercepts, coefs = ln.logit_path(X, y, Cs=60, l1_ratio=1)
 
     def cost(C, intercept, coef):
         z = X @ coef.T + intercept

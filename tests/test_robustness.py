@@ -67,9 +67,12 @@ def test_a_weight_repeats_a_row(seed, n, classes):
 
 
 @pytest.mark.parametrize("scale", [1e-12, 1e12])
-def test_the_size_of_the_weights_changes_only_the_errors(scale):
+def test_the_size_of_counts_changes_only_the_errors(scale):
     _, X, y = simulate(0)
-    base, model = ln.Logit().fit(X, y), ln.Logit().fit(X, y, np.full(len(y), scale))
+    base, model = (
+        ln.Logit().fit(X, y),
+        ln.Logit(weighting="counts").fit(X, y, np.full(len(y), scale)),
+    )
     assert_allclose(weights(model), weights(base), rtol=1e-8)
     assert_allclose(errors(model) * scale**0.5, errors(base), rtol=1e-6)
 

@@ -5,6 +5,7 @@ import json
 import os
 import pickle
 from contextlib import suppress
+from dataclasses import fields, is_dataclass
 from pathlib import Path
 
 import numpy as np
@@ -12,15 +13,16 @@ import pandas as pd
 import pytest
 import statsmodels.api as sm
 from numpy.testing import assert_allclose, assert_array_equal
+from saved_models import answers, cases
 from sklearn.exceptions import NotFittedError
 from sklearn.model_selection import StratifiedKFold
 
 import logit_nb as ln
-from logit_nb.engine import saving
 
 pytestmark = pytest.mark.filterwarnings("ignore::logit_nb.FitWarning")
 
-VERSION_1 = Path(__file__).parent / "data" / "model_v1.json"
+RELEASED = Path(__file__).parent / "data" / "version_1"
+VERSION_1 = RELEASED / "mean_filler.json"
 PENGUINS = ln.load_penguins()
 X = PENGUINS[["species", "bill_depth_mm", "body_mass_g"]].assign(kg=PENGUINS["body_mass_g"] / 1000)
 SEX = PENGUINS["sex"]
@@ -37,22 +39,33 @@ def model():
     return ln.load(VERSION_1)
 
 
+def checksum(content):
+    return hashlib.sha256(json.dumps(content, sort_keys=True).encode()).hexdigest()
+
+
+def assert_alike(found, value, name=""):
+    if is_dataclass(value):
+        for field in fields(value):
+            if field.name != "signature":
+                assert_alike(getattr(found, field.name), getattr(value, field.name), field.name)
+    elif isinstance(value, dict):
+        assert found.keys() == value.keys(), name
+        for key in value:
+            assert_alike(found[key], value[key], key)
+    elif isinstance(value, np.ndarray):
+        assert_array_equal(found, value, strict=True)
+    else:
+        assert found == value, name
+
+
 def round_trip(model, X, path):
     model.save(path)
     content = json.loads(path.read_bytes(), parse_constant=pytest.fail)
-    checksum = content.pop("checksum")
-    assert checksum == hashlib.sha256(json.dumps(content, sort_keys=True).encode()).hexdigest()
+    assert content.pop("checksum") == checksum(content)
     loaded = ln.load(path)
-    assert type(loaded) is type(model) and vars(loaded).keys() == vars(model).keys()
-    for name, value in vars(model).items():
-        found = getattr(loaded, name)
-        if isinstance(value, np.ndarray):
-            assert_array_equal(found, value, strict=True)
-        elif name == "_filler" and value:
-            assert found.state() == value.state()
-        else:
-            assert found == value, name
-    assert repr(loaded._schema) == repr(model._schema)  # 1, 1.0 and True are equal
+    assert type(loaded) is type(model)
+    assert_alike(vars(loaded), vars(model))
+    assert repr(loaded.design_.schema) == repr(model.design_.schema)  # 1, 1.0 and True are equal
     assert_array_equal(loaded.predict_proba(X), model.predict_proba(X))
     assert_array_equal(loaded.predict(X), model.predict(X), strict=True)
     return loaded
@@ -65,6 +78,65 @@ def test_a_version_1_file_still_loads(model):
     assert_allclose(model.predict_proba(X[rows])[:, 1], peer.predict(), atol=1e-8)
     assert_allclose(model.summary().table["se"][peer.bse.index[1:3]], peer.bse[1:3], rtol=1e-5)
     assert model.aliased_ == ["kg"] and model.predict(X).shape == (344,)
+
+
+@pytest.mark.parametrize("name", cases())
+def test_a_model_from_0_2_0_says_what_it_said_then_and_after_another_save(name, path):
+    right = json.loads((RELEASED / "answers.json").read_text())[name]
+    ln.load(RELEASED / f"{name}.json").save(path)
+    for file in RELEASED / f"{name}.json", path:
+        found = answers(ln.load(file), *cases()[name][1:])
+        assert found.keys() == right.keys()
+        for key in right:
+            assert_allclose(found[key], right[key], rtol=1e-7 if key == "robust" else 1e-11)
+
+
+def test_a_stream_from_0_2_0_carries_on_and_forgets_its_extremes(path):
+    rows, sex = cases()["online"][1]
+    model, best = ln.load(RELEASED / "online.json"), ln.Logit().fit(rows, sex)
+    model.save(path)
+    for extreme in "2700.0", "6300.0":
+        assert extreme in (RELEASED / "online.json").read_text() and extreme not in path.read_text()
+    model.partial_fit(rows, sex)
+    assert_allclose(model.predict_proba(rows), best.predict_proba(rows), atol=0.02)
+
+
+def test_a_stream_saves_no_training_value(path):
+    rng = np.random.default_rng(0)
+    rows = np.c_[rng.lognormal(10, 1, 500), np.where(rng.random(500) < 0.5, 0, rng.random(500))]
+    ln.OnlineLogit().fit(rows, rng.random(500) < 0.5).save(path)
+    saved = json.loads(path.read_text())["fitted"]
+    numbers = np.abs(np.concatenate([np.ravel(saved[key]) for key in ("_columns", "_weights")]))
+    for candidates in numbers, np.sqrt(numbers):
+        assert not np.isclose(candidates[:, None], rows.ravel(), rtol=1e-9, atol=0).any()
+
+
+def test_the_event_the_weights_and_the_averages_come_back(path):
+    table = X[["species", "body_mass_g"]]
+    model = ln.Logit(missing="constant", event="female").fit(table, SEX, np.linspace(1, 2, 344))
+    loaded = round_trip(model, table.assign(species="Emperor"), path)
+    assert str(loaded.summary()) == str(model.summary())
+
+
+@pytest.mark.parametrize(
+    ("group", "key", "value"),
+    [
+        ("fitted", "order", [0, 0]),
+        ("fitted", "sampled", 1),
+        ("fitted", "name", 7),
+        ("design", "gaps", {"pairs": [[9, 1]]}),
+        ("design", "shares", {"pairs": [[0, [0.5, 0.5]]]}),
+        ("columns", "gap_marks", "na"),
+    ],
+)
+def test_wrong_content_of_version_2_is_refused(group, key, value, path):
+    ln.Logit(missing="mean").fit(X, SEX).save(path)
+    content = json.loads(path.read_text())
+    del content["checksum"]
+    content[group][key] = value
+    path.write_text(json.dumps(content | {"checksum": checksum(content)}))
+    with pytest.raises(ValueError, match=f"damaged.*{key}"):
+        ln.load(path)
 
 
 @pytest.mark.parametrize("missing", ["drop", "mean", "constant", "model"])
@@ -94,7 +166,7 @@ def test_firth_on_an_array_and_a_model_without_a_covariance(path):
     rows = np.arange(6.0)[:, None]
     model = ln.Logit().fit(rows, [0, 0, 0, 1, 1, 1])
     assert round_trip(model, rows, path).separated_ == ["x0"]
-    model._root = None
+    model = ln.Logit(C=1).fit(rows, [0, 0, 0, 1, 1, 1])
     round_trip(model.set_params(class_weight={0: np.inf}), rows, path)
 
 
@@ -160,7 +232,7 @@ def test_layout_does_not_matter(path):
 @pytest.mark.parametrize(
     ("place", "value", "message"),
     [
-        ("version", 2, "newer.*Upgrade"),
+        ("version", 3, "newer.*Upgrade"),
         ("kind", "Forest", "newer.*Upgrade"),
         ("parameters.depth", 3, "newer.*Upgrade"),
         ("version", "1", "damaged.*version"),
@@ -183,12 +255,14 @@ def test_layout_does_not_matter(path):
         ("filler.values", [0], "damaged.*filler"),
     ],
 )
-def test_wrong_content_is_refused_even_with_a_sound_checksum(place, value, message, path):
-    content = json.loads(VERSION_1.read_text())
+@pytest.mark.parametrize("migrated", [False, True])
+def test_wrong_content_is_refused_even_with_a_sound_checksum(place, value, message, migrated, path):
+    ln.load(VERSION_1).save(path)
+    content = json.loads((path if migrated else VERSION_1).read_text())
     del content["checksum"]
     outer, _, key = place.rpartition(".")
     (content[outer] if outer else content)[key] = value
-    path.write_text(json.dumps(content | {"checksum": saving._checksum(content)}))
+    path.write_text(json.dumps(content | {"checksum": checksum(content)}))
     with pytest.raises(ValueError, match=message):
         ln.load(path)
 

@@ -13,7 +13,8 @@ from sklearn.datasets import load_svmlight_file
 from sklearn.feature_extraction.text import TfidfVectorizer
 
 import logit_nb as ln
-from logit_nb.engine.training import read_training
+from logit_nb.engine.inputs.dataset import dataset_of, read_rows
+from logit_nb.engine.inputs.settings import Settings
 
 pytestmark = pytest.mark.filterwarnings("ignore::logit_nb.FitWarning")
 
@@ -128,7 +129,6 @@ def test_text_messages(shared):
 def test_only_a_nearly_full_matrix_becomes_an_array(density, stays_sparse):
     X = sp.random(400, 10, density, "csr", random_state=0)
     y = np.arange(400) % 2
-    matrix = read_training(ln.Logit(), X, y, None, None).likelihood.matrix
-    assert sp.issparse(matrix.X) == stays_sparse
+    assert sp.issparse(dataset_of(*read_rows(X, y, None, None), Settings()).X) == stays_sparse
     peer = sm.Logit(y, sm.add_constant(X.toarray())).fit(disp=0)
     np.testing.assert_allclose(ln.Logit().fit(X, y).coef_[0], peer.params[1:], rtol=1e-7)

@@ -1,16 +1,22 @@
 import csv
 import io
+import shutil
 
 import numpy as np
+import openpyxl
 import pandas as pd
 import pytest
 from pandas.testing import assert_frame_equal
+from PIL import Image
 
 import logit_nb as ln
-from logit_nb.engine.design import Schema
+from logit_nb.engine.inputs.schema import Schema
 
 PENGUINS = ln.load_penguins()
 CSV = PENGUINS.to_csv(index=False)
+
+
+HORSE = [f"x{j}" for j in range(1, 29)]  # three of them are codes with leading zeros
 
 
 def read(text, **options):
@@ -82,13 +88,13 @@ def test_workbook():
         ("a;b\n1,234;0\n5;1", "Line 2.*'1,234'.*thousands=", {"thousands": ","}, [1234, 5]),
         ("a;b\n1,234;0\n5;1", "decimal=','", {"decimal": ","}, [1.234, 5]),
         ("a;b\n1.234;0\n5;1", "Line 2.*'1.234'", {"decimal": "."}, [1.234, 5]),
-        ("a;b\n1.234;0,5\n5;1", "'a'.*'1.234' in row 0", {"thousands": "."}, [1234, 5]),
+        ("a;b\n1.234;0,5\n5;1", "Line 2.*'1.234'.*'a'", {"thousands": "."}, [1234, 5]),
         ("0,1,2\n5,3,1\n7,2,0", "Line 1.*header=True", {"header": True}, [5, 7]),
         ("age,2019\n5,3\n7,2", "Line 1.*header=True", {"header": True}, [5, 7]),
         ("1,2\n5,3,1\n7,2,0", "Line 1.*skip=1", {"skip": 1}, [5, 7]),
         ("a,b\n1,x\n2,y\n3,Total", "totals.*'Total'", {"footer": 1}, [1, 2]),
         ("a,b\n" + "2,1\n" * 5 + "10,5", "sum of column 'a'", {"footer": 0}, [2] * 5 + [10]),
-        ("a,b\n1,2\n3,4\nSource: us\n", "Line 4.*footer=", {"footer": 1}, [1, 3]),
+        ("a,b\n1,2\n3,4\n2 rows\n5\n", "Line 4.*footer=", {"footer": 2}, [1, 3]),
         ('a\tb\n1\t"x\n2\ty" z\n3\tw', "Line 2.*quoted=False", {"quoted": False}, [1, 2, 3]),
     ],
 )
@@ -135,7 +141,10 @@ def test_a_sparse_first_row_is_data():
         ("titanic.csv", {}),
         ("bank.csv", {"sep": ";"}),
         ("adult.csv", {}),
-        ("horse-colic.data", {"sep": r"\s+", "names": [f"x{j}" for j in range(1, 29)]}),
+        (
+            "horse-colic.data",
+            {"sep": r"\s+", "names": HORSE, "dtype": dict.fromkeys(HORSE[24:27], str)},
+        ),
     ],
 )
 def test_real_files(shared, name, options):
@@ -209,7 +218,7 @@ SHOPS = [f"shop{k},{k * k + 10},{k + 0.5}" for k in range(6)]  # the sums are 11
 )
 def test_totals_away_from_the_last_row(lines, row):
     text = "\n".join(["shop,sales,staff", *lines])
-    with pytest.raises(ValueError, match=f"Row {row} .*totals.*check_totals=False"):
+    with pytest.raises(ValueError, match=f"Line {row + 2} .*totals.*check_totals=False"):
         read(text)
     assert len(read(text, check_totals=False)) == len(read(text, footer=0)) == len(lines)
 
@@ -252,7 +261,218 @@ def test_a_ragged_row_in_a_file_that_is_read_in_parallel(row, tmp_path):
         ln.read_table(path)
 
 
-@pytest.mark.parametrize("cell", ["(1)", "1-", "\uff13\uff10", "1\xa0787", "#DIV/0!", "-"])
+@pytest.mark.parametrize("cell", ["(1)", "1-", "\uff13\uff10", "#DIV/0!", "-"])
 def test_a_number_in_another_spelling_never_reaches_a_fit(cell):
     with pytest.raises(ValueError, match="'bill_length_mm'.* in row 1"):
         Schema.learn(read(CSV.replace("39.5", cell, 1)))
+
+
+def test_what_means_a_gap():
+    text = "region,salt,mass\nNA,Na,NA\nEU,K,-999.0\n,n/a,3\n"
+
+    def gaps(**options):
+        return read(text, **options).isna().to_numpy().T.tolist()
+
+    assert gaps() == [[1, 0, 1], [0, 0, 1], [1, 0, 0]]
+    assert gaps(na_values=-999) == [[0, 0, 1], [0, 0, 0], [0, 0, 0]]
+    assert gaps(na_values={"region": [], "mass": ["NA", -999]}) == [[0, 0, 1], [0, 0, 1], [1, 1, 0]]
+    with pytest.raises(ValueError, match=r"'region' \(2\).*'NA'.*na_values="):
+        ln.Logit().fit(read(text)[["region"]], [0, 1, 0])
+    with pytest.raises(ValueError, match=r"na_values names \['regoin'\]"):
+        read(text, na_values={"regoin": []})
+    assert read("a;b\n.;1\n2,5;0\n.;1", na_values=".")["a"].dropna().tolist() == [2.5]
+
+
+@pytest.mark.parametrize(
+    ("cells", "numbers"),
+    [
+        (["3,750.0", "950.5", "1,200"], [3750, 950.5, 1200]),
+        (["1.191,25", "7,5", "2.000"], [1191.25, 7.5, 2000]),
+        (["3 750", "-12 000", "8"], [3750, -12000, 8]),
+        (["3\u202f750,5", "1\xa0787", "8"], [3750.5, 1787, 8]),
+        (["1'250.50", "12’000", "8"], [1250.5, 12000, 8]),
+        (["1,234,567", "1,234", "8"], [1234567, 1234, 8]),
+        (["1.234.567", "1.234", "8"], [1234567, 1234, 8]),
+        (["12,34,567", "1,234", "8"], [1234567, 1234, 8]),
+        (["1,234", "0,250", "8"], [1.234, 0.25, 8]),
+        (["+5", "007.5", "−1e3"], [5, 7.5, -1000]),
+    ],
+)
+@pytest.mark.parametrize("sep", ",;\t")
+def test_thousands_that_can_be_read_in_one_way(cells, numbers, sep):
+    text = pd.DataFrame({"pay": cells, "n": [3, 1, 1]}).to_csv(sep=sep, index=False)
+    assert read(text)["pay"].tolist() == numbers
+
+
+def test_two_decimal_marks_in_one_file():
+    text = 'choices,mass\n"1,2",3.5\n3,4.25\n"2,3",1.5'
+    with pytest.raises(ValueError, match="Line 2 has '3.5' in column 'mass'.*decimal="):
+        read(text)
+    assert read(text, decimal=".").iloc[0].tolist() == ["1,2", 3.5]
+
+
+def test_a_late_leading_zero_keeps_its_column_as_text():
+    table = read("post,n\n" + "94120,1\n30570,0\n" * 500 + "01230,1\n")
+    with pytest.raises(ValueError, match=r"'post'.*'01230' in row 1000 \(row 1002 of its file\)"):
+        ln.Logit().fit(table[["post"]], table["n"])
+    assert (
+        ln.Logit(C=1).fit(table[["post"]].astype("category"), table["n"]).terms_[0] == "post[30570]"
+    )
+
+
+def test_lines_are_counted_as_a_spreadsheet_counts_rows():
+    text = 'Survey\n\nnote,mass\n"two\nlines",3\n\nx,heavy\ny,4\nz,5\n'
+    with pytest.raises(ValueError, match=r"'heavy' in row 2 \(row 6 of its file\)"):
+        Schema.learn(read(text).iloc[::-1].reset_index(drop=True))
+    with pytest.raises(ValueError, match="Line 9 .*3 cells"):
+        read(text + "1,2,3")
+
+
+BIRDS = PENGUINS[["species", "body_mass_g", "year"]].iloc[4::9].reset_index(drop=True)
+
+
+def saved(rows, kind, merges=()):
+    "A file of `rows`: a workbook, a CSV file, or the CSV file that a spreadsheet would export."
+    if kind == "xlsx":
+        book = openpyxl.Workbook()
+        for row in rows:
+            book.active.append(row)
+        for cells in merges:
+            book.active.merge_cells(cells)
+        book.save(file := io.BytesIO())
+        return io.BytesIO(file.getvalue())
+    width = max(map(len, rows)) if kind == "padded" else 0
+    csv.writer(text := io.StringIO()).writerows([*row, *[""] * (width - len(row))] for row in rows)
+    return io.BytesIO(text.getvalue().encode())
+
+
+def rows_of(table):
+    return [list(table), *table.to_numpy().tolist()]
+
+
+TITLES = [
+    [[2024]],
+    [["Birds", 2024]],
+    [["Birds", "Antarctica"], []],
+    [["From:", "us"], ["Rows:", 38]],
+]
+NOTES = [
+    [["Source: Gorman, K., 2014"]],
+    [[], ["Collected by hand"], ["on three islands"]],
+    [["Source:", 2014]],
+    [["* estimated"], ["Note: in grams"]],
+    [["All birds were weighed twice and then let go"]],
+]
+
+
+@pytest.mark.parametrize("kind", ["xlsx", "csv", "padded"])
+@pytest.mark.parametrize("columns", [slice(None), slice(1, None), slice(None, None, -1)], ids=str)
+def test_titles_and_notes_are_neither_names_nor_data(kind, columns):
+    table = BIRDS.iloc[:, columns]
+    for title, note in [
+        *((t, []) for t in TITLES),
+        *(([], n) for n in NOTES),
+        (TITLES[0], NOTES[1]),
+    ]:
+        file = saved([*title, *rows_of(table), *note], kind)
+        if title == TITLES[1] and table.shape[1] == 2:  # as wide as the table, and touching it
+            with pytest.raises(ValueError, match="skip=1"):
+                ln.read_table(file)
+        else:
+            assert_frame_equal(ln.read_table(file), table, check_dtype=False)
+
+
+@pytest.mark.parametrize(
+    "last", [["Emperor", "", ""], ["Other: unknown", 4000, 2008], ["", 4000, ""]]
+)
+def test_an_odd_last_row_is_still_data(last):
+    assert len(ln.read_table(saved([*rows_of(BIRDS), last], "csv"))) == len(BIRDS) + 1
+
+
+def test_merged_cells_belong_to_every_row_that_they_span():
+    rows = [
+        ["Trays"],
+        ["tray", "am", "pm"],
+        ["dry", 1.234, 2],
+        [None, 3, None],
+        ["wet", 5, 6],
+        [None, None, 8],
+    ]
+    table = ln.read_table(saved(rows, "xlsx", ["A1:C1", "A3:A4", "A5:A6", "B4:C4", "B5:B6"]))
+    assert rows_of(table) == [
+        rows[1],
+        ["dry", 1.234, 2],
+        ["dry", 3, 3],
+        ["wet", 5, 6],
+        ["wet", 5, 8],
+    ]
+
+
+def test_a_workbooks_numbers_are_not_taken_for_thousands():
+    rows = [["pay", "mass"], ["1.191,25", 1.234], ["2.000,50", 2.345], ["7,5", 3]]
+    with pytest.raises(ValueError, match="Line 2.*decimal="):
+        ln.read_table(saved(rows, "xlsx"))
+    assert ln.read_table(saved(rows, "xlsx"), decimal=",").iloc[0].tolist() == [1191.25, 1.234]
+
+
+def test_a_hidden_sheet_is_not_a_table():
+    book = openpyxl.Workbook()
+    for sheet, table in (book.active, BIRDS[:5]), (book.create_sheet("now"), BIRDS):
+        for row in rows_of(table):
+            sheet.append(row)
+    book.active, book["Sheet"].sheet_state = 1, "hidden"
+    book.save(file := io.BytesIO())
+    for sheet, rows in (None, len(BIRDS)), (0, len(BIRDS)), ("Sheet", 5):
+        assert len(ln.read_table(io.BytesIO(file.getvalue()), sheet=sheet)) == rows
+
+
+def test_a_message_about_a_workbook_gives_excels_row():
+    rows = [[], ["Birds"], [], *rows_of(BIRDS), [], ["Total", 1, 2]]
+    with pytest.raises(ValueError, match=f"Line {len(rows)} looks like totals"):
+        ln.read_table(saved(rows, "xlsx"))
+
+
+WRITERS = {
+    "birds.parquet": lambda path: BIRDS.to_parquet(path),
+    "birds.parquet.gzip": lambda path: BIRDS.to_parquet(path, compression="gzip"),
+    "BIRDS.DTA": lambda path: BIRDS.to_stata(path, write_index=False),
+    "birds.dta.gz": lambda path: BIRDS.to_stata(path, write_index=False),
+    "birds.csv.gz": lambda path: BIRDS.to_csv(path, sep=";", decimal=",", index=False),
+}
+
+
+@pytest.mark.parametrize("name", WRITERS)
+def test_parquet_stata_and_gzip(name, tmp_path):
+    WRITERS[name](path := tmp_path / name)
+    with path.open("rb") as file:
+        for source in path, file:
+            assert_frame_equal(ln.read_table(source), BIRDS, check_dtype=False)
+    path.write_bytes(path.read_bytes()[:150])
+    with pytest.raises(ValueError, match="damaged"):
+        ln.read_table(path)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
+def test_what_is_no_table_is_called_that(encoding, tmp_path):
+    (tmp_path / "birds.csv").write_text(CSV)
+    files = {tmp_path / f"a.{kind}": "picture" for kind in ("png", "jpg", "gif")}
+    files |= {tmp_path / "a.pdf": "PDF", tmp_path / "a.webp": "neither text"}
+    for path in files:
+        Image.effect_noise((40, 40), 50).save(path)
+    for kind in "zip", "tar", "bztar", "gztar":
+        files[shutil.make_archive(tmp_path / kind, kind, tmp_path, "birds.csv")] = "archive"
+    for path, words in files.items():
+        with pytest.raises(ValueError, match=words) as caught:
+            ln.read_table(path, encoding)
+        assert "encoding" not in str(caught.value)
+
+
+@pytest.mark.parametrize(
+    ("name", "option"),
+    [("a.csv", "sheet"), ("a.xlsx", "sep"), ("a.parquet", "skip"), ("a.dta", "decimal")],
+)
+def test_an_option_that_does_not_apply_is_refused(name, option):
+    file = saved(rows_of(BIRDS), name[2:])
+    file.name = name
+    with pytest.raises(ValueError, match=f"{option}= does not apply"):
+        ln.read_table(file, **{option: 1 if option == "skip" else ","})

@@ -6,66 +6,277 @@
 __all__ = ['SAMPLE_LINES', 'read_table']
 
 # %% ../../nbs/data/tables.ipynb #imports
+import gzip
 import io
 import os
+import re
+import struct
+import zipfile
+import zlib
+from collections import Counter
+from collections.abc import Iterable, Mapping
 from itertools import islice
 from pathlib import Path
-from typing import IO
+from typing import IO, Any
 
+import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.csv
+from numpy.typing import NDArray
 
-from .cells import parse
-from .layout import find_layout
-from .totals import refuse_totals
-from ..engine.checks import as_count
+from .cells import Cells, by_column, read_cells
+from logit_nb.data.layout import (
+    Layout,
+    Row,
+    find_layout,
+    find_separator,
+    refuse_totals,
+    split_rows,
+    without_notes,
+)
+from ..engine.checks import as_count, check_choice
 
 SAMPLE_LINES = 200  # the layout is judged from this many lines
-_WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")  # how xlsx or ods, and xls, begin
+_TYPED = {".parquet": pd.read_parquet, ".pq": pd.read_parquet, ".dta": pd.read_stata}
+_ZIP, _OLD_OFFICE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"  # how xlsx or ods, and xls, begin
+_NOT_TABLES = {
+    "a picture": (b"\x89PNG", b"\xff\xd8\xff", b"GIF87a", b"GIF89a", b"II*\0", b"MM\0*", b"<svg"),
+    "a PDF document": (b"%PDF-",),
+    "a web page or XML": (b"<!DOCTYPE", b"<!doctype", b"<html", b"<?xml"),
+    "an archive": (b"\x1f\x8b", b"BZh9", b"\xfd7zXZ", b"7z\xbc\xaf", b"Rar!", b"(\xb5/\xfd"),
+}
+_TAKEN = "read_table takes text, workbooks, and files named .parquet, .dta or .gz."
 
-# %% ../../nbs/data/tables.ipynb #sheet_text
-def _sheet_text(data: bytes, sheet: int | str | None) -> str:
-    from python_calamine import CalamineError
+# %% ../../nbs/data/tables.ipynb #as_text
+def _as_text(cell: object, decimal: str) -> str:
+    if not isinstance(cell, float):
+        return str(cell)
+    text = str(int(cell)) if cell.is_integer() and abs(cell) < 2**53 else repr(cell)
+    return (text + "0" if text[-4:-3] == "." and "e" not in text else text).replace(".", decimal)
+
+
+def _unmerged(book: Any, name: str, can_merge: bool) -> list[list[Any]]:
+    sheet = book.get_sheet_by_name(name, load_merged_cells=can_merge)
+    grid = sheet.to_python(skip_empty_area=False)
+    for (top, left), (bottom, right) in sorted(sheet.merged_cell_ranges) if can_merge else []:
+        if top < len(grid) and left < len(grid[top]):
+            alone = sum(cell != "" for cell in grid[top]) == 1
+            width = 1 if alone else min(right + 1, len(grid[top])) - left
+            for row in grid[top : bottom + 1]:
+                row[left : left + width] = [grid[top][left]] * width
+    return grid
+
+
+def _is_open_document(data: bytes) -> bool:
+    "Whether `data` is a .ods file. Raises for those that are not workbooks, or have merged rows."
+    if not data.startswith(_ZIP) or not zipfile.is_zipfile(io.BytesIO(data)):
+        return False
+    archive = zipfile.ZipFile(io.BytesIO(data))
+    if not {"xl", "content.xml"} & {name.split("/")[0] for name in archive.namelist()}:
+        raise ValueError(f"The file is an archive or a document, and not a table. {_TAKEN}")
+    if "content.xml" not in archive.namelist():
+        return False
+    if re.search(rb'number-rows-spanned="(?!1")', archive.read("content.xml")):
+        raise ValueError("Merged rows cannot be read from a .ods file. Save it as .xlsx.")
+    return True
+
+# %% ../../nbs/data/tables.ipynb #sheet_rows
+def _sheet_rows(data: bytes, sheet: int | str | None, decimal: str) -> list[Row]:
+    from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
     try:
-        with pd.ExcelFile(io.BytesIO(data), engine="calamine") as book:
-            names = book.sheet_names if sheet is None else [sheet]
-            sheets = {
-                n: pd.read_excel(book, n, header=None, dtype=object, na_filter=False) for n in names
-            }
-    except (CalamineError, ValueError) as error:
-        raise ValueError(
-            f"Cannot read the workbook ({error}). Check any sheet= you gave, or save it as CSV."
-        ) from None
-    tables = [name for name in names if min(sheets[name].shape) > 1] or names[:1]
+        can_merge, book = (
+            not _is_open_document(data),
+            CalamineWorkbook.from_filelike(io.BytesIO(data)),
+        )
+        names = [s.name for s in book.sheets_metadata if s.visible == SheetVisibleEnum.Visible]
+        if sheet is not None:
+            if sheet not in book.sheet_names and sheet not in range(len(names)):
+                raise ValueError(f"sheet={sheet!r} is not one of the workbook's sheets, {names}.")
+            names = [sheet if isinstance(sheet, str) else names[sheet]]
+        grids = {name: _unmerged(book, name, can_merge) for name in names}
+    except (CalamineError, zipfile.BadZipFile, zlib.error) as error:
+        raise ValueError(f"Cannot read the workbook ({error}). Try saving it as CSV.") from None
+    tables = [name for name, grid in grids.items() if len(grid) > 1 and len(grid[0]) > 1]
     if len(tables) > 1:
         raise ValueError(
             f"The workbook has tables on the sheets {tables}. Choose one with "
             f"sheet={tables[0]!r}, or save that sheet as CSV."
         )
-    return sheets[tables[0]].to_csv(index=False, header=False)
+    grid = grids[tables[0]] if tables else max(grids.values(), key=len, default=[])
+    rows = (
+        Row(number, [_as_text(c, decimal) for c in cells]) for number, cells in enumerate(grid, 1)
+    )
+    return [row for row in rows if "".join(row.cells).strip()]
 
 # %% ../../nbs/data/tables.ipynb #plain_text
 def _plain_text(data: bytes | str, encoding: str) -> bytes:
     "`data` in UTF-8, with one kind of line ending."
+    if isinstance(data, bytes):
+        kinds = [kind for kind, starts in _NOT_TABLES.items() if data.startswith(starts)]
+        if kinds or data[257:263] in (b"ustar\0", b"ustar "):
+            raise ValueError(f"The file is {[*kinds, 'an archive'][0]}, and not a table. {_TAKEN}")
     try:
         text = data if isinstance(data, str) else data.decode(encoding)
+        flaw = "has a NUL character" if "\0" in text else None
+        line = text.count("\n", 0, text.find("\0")) + 1 if flaw else 0
     except UnicodeDecodeError as error:
-        line = error.object.count(b"\n", 0, error.start) + 1
+        flaw, line = f"is not {encoding} text", error.object.count(b"\n", 0, error.start) + 1
+    if flaw and isinstance(data, bytes) and _is_binary(data[:4096]):
+        raise ValueError(f"The file is neither text nor any other kind of table. {_TAKEN}")
+    if flaw:
         raise ValueError(
-            f"Line {line} of the file is not {encoding} text. Pass its encoding, such as "
-            "encoding='gbk', 'cp1252' or 'utf-16', or save it as UTF-8."
-        ) from None
+            f"Line {line} of the file {flaw}. Pass its encoding, such as encoding='gbk', 'cp1252' "
+            "or 'utf-16', or save it as UTF-8."
+        )
     if isinstance(data, str) or encoding != "utf-8":
         data = text.encode()
-    if b"\0" in data:  # pandas would cut the cell short there
-        line = data.count(b"\n", 0, data.index(b"\0")) + 1
-        raise ValueError(
-            f"Line {line} of the file has a NUL character. Remove it. "
-            "If there are many, pass encoding='utf-16-le'."
-        )
     if b"\r" in data:
         data = data.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
     return data.removeprefix("\ufeff".encode())
+
+
+def _is_binary(start: bytes) -> bool:
+    "Whether the `start` of a file has too many kinds of control character to be text."
+    is_wide_text = start.startswith((b"\xff\xfe", b"\xfe\xff"))
+    return not is_wide_text and len(set(start) & {*range(9), *range(14, 26), 28, 29, 30, 31}) > 3
+
+# %% ../../nbs/data/tables.ipynb #split_at_once
+def _end_of_rows(data: bytes, sep: str, quoted: bool, layout: Layout) -> int:
+    "Where `data` ends, if any notes are left out."
+    _, *tail = data[-(2**16) - 100 * layout.columns.width :].rsplit(b"\n", 30)
+    *rows, beyond = list(split_rows(b"\n".join([*tail, b"end"]).decode(), sep, quoted)) or [None]
+    kept = without_notes(rows, layout.columns)
+    cut = tail[kept[-1].number - beyond.number + 1 :] if beyond and kept != rows else []
+    return len(data) - sum(len(line) + 1 for line in cut)
+
+
+def _split_at_once(
+    data: bytes, span: slice, sep: str, quoted: bool, width: int
+) -> tuple[list[pa.Array], NDArray] | None:
+    "The columns of `data[span]` and each row's line there, or None unless each line is a row."
+    body = memoryview(data)[span]
+    if b'"' in data and (
+        f'{sep} "'.encode() in data
+        or b'\n "' in data
+        or data.count(b'"', span.start, span.stop) % 2
+    ):
+        return None
+    if sep == " " and any(run in data for run in (b"  ", b"\t", b" \n", b"\n ")):
+        body = memoryview(b"\n".join(b" ".join(line.split()) for line in data[span].split(b"\n")))
+    names = list(map(str, range(width)))
+    try:
+        table = pyarrow.csv.read_csv(
+            pa.BufferReader(body),
+            pyarrow.csv.ReadOptions(column_names=names),
+            pyarrow.csv.ParseOptions(delimiter=sep, quote_char='"' if quoted else False),
+            pyarrow.csv.ConvertOptions(
+                column_types=dict.fromkeys(names, pa.string()),
+                null_values=[""],
+                strings_can_be_null=True,
+            ),
+        )
+    except pa.ArrowInvalid:
+        return None
+    ends = np.flatnonzero(np.frombuffer(body, np.uint8) == ord("\n"))
+    lines = np.flatnonzero(np.diff(ends, prepend=-1, append=len(body)) > 1)
+    return (
+        ([c.combine_chunks() for c in table.columns], lines) if len(lines) == len(table) else None
+    )
+
+
+def _transpose(rows: list[Row], layout: Layout, find_notes: bool) -> tuple[list[pa.Array], NDArray]:
+    "The columns of `rows`, and their numbers."
+    rows, width = without_notes(rows, layout.columns) if find_notes else rows, layout.columns.width
+    for row in rows:
+        if len(row.cells) != width:
+            raise ValueError(
+                f"{row} has {len(row.cells)} cells, where most have {width}. Correct or delete "
+                "it, leave out last lines with footer=, or pass the right sep=."
+            )
+    columns = zip(*(row.cells for row in rows), strict=True)
+    return [pa.array(c, pa.string()) for c in columns], np.array([row.number for row in rows])
+
+# %% ../../nbs/data/tables.ipynb #split_text
+def _split_text(
+    data: bytes, sep: str, quoted: bool, header: bool | None, skip: int | None, footer: int | None
+) -> tuple[Layout, list[pa.Array], NDArray]:
+    "The layout of a text file, its columns, and the number of each row."
+    top = skip or 0
+    if footer:
+        data = b"".join(data.rstrip(b"\n").rsplit(b"\n", footer)[:-footer][:1])
+    lines = list(islice(io.BytesIO(data), top + SAMPLE_LINES))
+    sample = list(split_rows(b"".join(lines[top:]).decode(), sep, quoted, top + 1))
+    layout = find_layout(sample, header, find_start=skip is None)
+    first = layout.first.number
+    if all("\n" not in "".join(row.cells) for row in sample if row.number < first):
+        end = _end_of_rows(data, sep, quoted, layout) if footer is None else len(data)
+        span = slice(sum(map(len, lines[: first - 1])), end)
+        if found := _split_at_once(data, span, sep, quoted, layout.columns.width):
+            return layout, found[0], first + found[1]
+    text = data[sum(map(len, lines[:top])) :].decode()
+    rows = [
+        row for row in split_rows(text, sep, quoted, top + 1, strict=True) if row.number >= first
+    ]
+    return layout, *_transpose(rows, layout, find_notes=footer is None)
+
+# %% ../../nbs/data/tables.ipynb #gap_marks
+def _gap_marks(na_values: Any, name: str) -> list[str] | None:
+    "What `na_values` lists for the column `name`, or None for the usual marks."
+    marks = na_values.get(name) if isinstance(na_values, Mapping) else na_values
+    if marks is None:
+        return None
+    marks = marks if isinstance(marks, Iterable) and not isinstance(marks, str) else [marks]
+    return [str(mark).strip() for mark in marks]
+
+
+def _named(columns: list[pa.Array], header: Row | None, na_values: Any) -> list[Cells]:
+    given = dict(enumerate(" ".join(cell.split()) for cell in header.cells)) if header else {}
+
+    def read(j: int) -> Cells:
+        return Cells(
+            given.get(j, ""), columns[j], _gap_marks(na_values, given.get(j) or f"x{j + 1}")
+        )
+
+    kept = []
+    for j, cells in enumerate(by_column(read, range(len(columns)), len(columns[0]))):
+        whole = cells.plain is not None and cells.plain.type == pa.int64()
+        counts = j == 0 and header and whole and (np.diff(np.asarray(cells.plain)) > 0).all()
+        if cells.name or not (counts or cells.text.null_count == len(cells.text)):
+            kept.append(cells)
+            cells.name = cells.name or f"x{len(kept)}"
+    names = Counter(cells.name for cells in kept)
+    if header and (twice := [name for name, count in names.items() if count > 1]):
+        raise ValueError(
+            f"{header} names more than one column {twice[0]!r}. Rename one or, if the "
+            f"names are on a later line, pass skip={header.number}."
+        )
+    if isinstance(na_values, Mapping) and (strange := [k for k in na_values if k not in names]):
+        raise ValueError(f"na_values names {strange}, but the columns are {list(names)[:50]}.")
+    return kept
+
+# %% ../../nbs/data/tables.ipynb #refuse_idle
+def _refuse_idle(kind: str, **given: object) -> None:
+    if idle := [name for name, is_given in given.items() if is_given]:
+        raise ValueError(f"{idle[0]}= does not apply to {kind}. Leave it out.")
+
+
+def _contents(source: Any, zipped: bool) -> Any:
+    data = source.read() if hasattr(source, "read") else Path(source).expanduser().read_bytes()
+    try:
+        return gzip.decompress(data) if zipped and data[:2] == b"\x1f\x8b" else data
+    except (OSError, EOFError, zlib.error) as error:
+        raise ValueError(f"The gzip file is damaged ({error}). Get a new copy.") from None
+
+
+def _read_typed(source: Any, suffix: str, zipped: bool) -> pd.DataFrame:
+    is_path = not (zipped or hasattr(source, "read"))  # Parquet's may be a folder of parts
+    file = Path(source).expanduser() if is_path else io.BytesIO(_contents(source, zipped))
+    try:
+        return _TYPED[suffix](file)
+    except (ValueError, struct.error, pa.ArrowException) as error:
+        raise ValueError(f"The file is damaged, or is not a {suffix} file ({error}).") from None
 
 # %% ../../nbs/data/tables.ipynb #read_table
 def read_table(
@@ -78,41 +289,70 @@ def read_table(
     footer: int | None = None,
     decimal: str | None = None,
     thousands: str | None = None,
+    na_values: Any = None,
     quoted: bool = True,
     sheet: int | str | None = None,
     check_totals: bool = True,
 ) -> pd.DataFrame:
-    """The table in a text file or workbook, given as a path or a file object.
+    """The table in a text file, a workbook, or a file named .parquet, .dta or .gz.
 
-    Options left as None are worked out from the file. `sep` is one character, and " " means runs
-    of blanks. `header` says whether the table starts with names; if not, they are x1, x2 and so
-    on. `skip` and `footer` count lines to leave out above and below it. `decimal` and `thousands`
-    are the marks in its numbers. With `quoted=False`, quotation marks are ordinary text.
-    `sheet` is a name or a position, needed if a workbook holds several tables. A row that looks
-    like totals is an error, unless `check_totals=False` or `footer=0`.
+    `source` is a path or a file object. Options left as None are worked out from the file. `sep`
+    is one character, and " " means runs of blanks. `header` says whether the table starts with
+    names; if not, they are x1, x2 and so on. `skip` and `footer` count lines to leave out above
+    and below it. `decimal` and `thousands` are the marks in its numbers. `na_values` lists what
+    means a gap, in place of NA, ? and the like; a dict gives a list by column. With
+    `quoted=False`, quotation marks are ordinary text. `sheet` is a name or a position, needed if
+    a workbook holds several tables. A row that looks like totals is an error, unless
+    `check_totals=False` or `footer=0`.
     """
     if header is not None and not isinstance(header, bool):
         raise ValueError(f"header must be True or False, not {header!r}. To pass lines, use skip=.")
-    if sep is not None and not (len(sep) == 1 and sep.isascii()):
-        raise ValueError(
-            f"sep must be one ASCII character, or ' ' for runs of blanks, not {sep!r}."
+    for name, mark in {"sep": sep, "decimal": decimal}.items():
+        if mark is not None and not (isinstance(mark, str) and len(mark) == 1 and mark.isascii()):
+            raise ValueError(f"{name} must be one ASCII character, not {mark!r}.")
+    if thousands is not None and (len(thousands) != 1 or thousands == decimal):
+        raise ValueError(f"thousands must be one character, other than decimal, not {thousands!r}.")
+    check_choice(quoted, "quoted", (True, False))
+    check_choice(check_totals, "check_totals", (True, False))
+    skip, footer = (
+        n if n is None else as_count(n, k) for k, n in [("skip", skip), ("footer", footer)]
+    )
+    name = str(getattr(source, "name", "") if hasattr(source, "read") else source).lower()
+    suffix = Path(name.removesuffix(".gz").removesuffix(".gzip")).suffix
+    for_text = {"encoding": encoding != "utf-8", "sep": sep, "quoted": not quoted}
+    if suffix in _TYPED:
+        for_rows = dict(
+            header=header,
+            skip=skip,
+            footer=footer,
+            decimal=decimal,
+            thousands=thousands,
+            na_values=na_values,
+            sheet=sheet,
         )
-    top, bottom = as_count(skip or 0, "skip", least=0), as_count(footer or 0, "footer", least=0)
-    file = None if hasattr(source, "read") else Path(source).expanduser()
-    data = saved = file.read_bytes() if file else source.read()  # type: ignore[union-attr]
-    if isinstance(data, bytes) and data.startswith(_WORKBOOKS):
-        data, sep, quoted = _sheet_text(data, sheet), ",", True
-    data = _plain_text(data, encoding)
-    if bottom:
-        data = b"".join(data.rstrip(b"\n").rsplit(b"\n", bottom)[:-bottom][:1])
-    lines = list(islice(io.BytesIO(data), top + SAMPLE_LINES))
-    decimal = decimal or {".": ",", ",": "."}.get(thousands or "")
-    layout = find_layout(b"".join(lines[top:]).decode(), sep, header, skip, decimal, quoted)
-    above = lines[: layout.first[0] - 1]
-    widths = [line.count(layout.sep.encode()) + 1 for line in above]
-    bare = widths == [layout.width] == [len(layout.names[1])] if layout.names else not above
-    whole = file if file and bare and data == saved and file.is_file() else None
-    table = parse(data, sum(map(len, above)), layout, thousands, whole)
+        _refuse_idle(
+            f"a {suffix} file", **for_text, **{k: v is not None for k, v in for_rows.items()}
+        )
+        return _read_typed(source, suffix, name.endswith(".gz"))
+    data = _contents(source, name.endswith((".gz", ".gzip")))
+    if isinstance(data, bytes) and data.startswith((_ZIP, _OLD_OFFICE)):
+        rows = _sheet_rows(data, sheet, "," if thousands == "." else decimal or ".")
+        _refuse_idle("a workbook", **for_text)
+        rows = [row for row in rows if (skip or 0) < row.number <= rows[-1].number - (footer or 0)]
+        layout = find_layout(rows[:SAMPLE_LINES], header, find_start=skip is None)
+        columns, lines = _transpose(rows[rows.index(layout.first) :], layout, footer is None)
+    else:
+        _refuse_idle("a text file", sheet=sheet is not None)
+        data = _plain_text(data, encoding)
+        sample = islice(io.BytesIO(data), skip or 0, (skip or 0) + SAMPLE_LINES)
+        sep = sep or find_separator(b"".join(sample).decode())
+        layout, columns, lines = _split_text(data, sep, quoted, header, skip, footer)
+    table = read_cells(_named(columns, layout.names, na_values), lines, decimal, thousands, sep)
+    if all(column.hasnans for _, column in table.items()):
+        filled = table.notna().any(axis=1).to_numpy()
+        table, lines = table[filled].reset_index(drop=True), lines[filled]
+    if table.empty:
+        raise ValueError("Every value in the file is missing. Check that it was saved.")
     if check_totals and footer != 0:
-        refuse_totals(table)
+        refuse_totals(table, lines)
     return table

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['Array', 'FitWarning', 'listed', 'is_dask', 'require_rows', 'as_array', 'as_floats', 'all_finite', 'check_finite',
            'as_matrix', 'as_labels', 'pandas_index', 'check_aligned', 'as_examples', 'as_weights', 'as_positive',
-           'as_count']
+           'as_count', 'check_choice']
 
 # %% ../../nbs/engine/checks.ipynb #imports
 import struct
@@ -26,10 +26,10 @@ class FitWarning(UserWarning):
     "The result is right, but something was done that you should know of."
 
 
-def listed(names: list[str]) -> str:
+def listed(names: list[str], separator: str = ", ") -> str:
     "Up to twenty of `names`, for a message."
     rest = f" and {len(names) - 20:,} more" if len(names) > 20 else ""
-    return ", ".join(names[:20]) + rest
+    return separator.join(names[:20]) + rest
 
 # %% ../../nbs/engine/checks.ipynb #is_dask
 def is_dask(values: Any) -> bool:
@@ -200,3 +200,10 @@ def as_count(value: Any, name: str, least: int = 0) -> int:
     if not whole or int(value) < least:
         raise ValueError(f"{name} must be a whole number, {least} or more, not {value!r}.")
     return int(value)
+
+# %% ../../nbs/engine/checks.ipynb #check_choice
+def check_choice(value: object, name: str, choices: tuple[object, ...]) -> None:
+    "Raise unless the setting `name` is one of `choices`."
+    if not isinstance(value, str | int | np.generic) or value not in choices:
+        *others, last = map(repr, choices)
+        raise ValueError(f"{name} must be {', '.join(others)} or {last}, not {value!r}.")

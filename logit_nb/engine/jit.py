@@ -25,7 +25,7 @@ import logit_nb
 # %% ../../nbs/engine/jit.ipynb #engine_checksum
 @cache
 def _engine_checksum() -> int:
-    files = sorted((Path(logit_nb.__file__).parent / "engine").glob("*.py"))
+    files = sorted((Path(logit_nb.__file__).parent / "engine").rglob("*.py"))
     sources = (file.read_bytes() for file in files)
     return zlib.crc32(b"".join(source for source in sources if b"compiled" in source))
 

@@ -12,7 +12,7 @@ import numpy as np
 from matplotlib.figure import Figure
 
 from ..engine.checks import Array
-from ..engine.online import OnlineLogit
+from ..engine.models.online import OnlineLogit
 from ..model import sigmoid
 from .controls import slider
 from .figures import LINE_COLOURS, draw_boundary, draw_points, line, set_plane

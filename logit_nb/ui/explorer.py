@@ -8,7 +8,6 @@ __all__ = ['Algorithm', 'ALGORITHMS', 'Explorer', 'explore']
 # %% ../../nbs/ui/explorer.ipynb #imports
 import inspect
 from collections.abc import Callable
-from os import PathLike
 from typing import Any
 
 import ipywidgets as widgets
@@ -17,7 +16,7 @@ from matplotlib.figure import Figure
 
 from ..batch import gradient_ascent
 from ..data.points import make_points
-from ..engine.checks import as_count, as_examples, as_positive, check_finite
+from ..engine.checks import as_count, as_examples, as_positive, check_finite, require_rows
 from ..engine.driver import Run
 from ..improved import improved_ascent
 from ..model import with_intercept
@@ -164,13 +163,14 @@ def explore(
     """
     alpha = None if alpha is None else as_positive(alpha, "The step size alpha")
     n_iter = None if n_iter is None else as_count(n_iter, "n_iter")
-    if hasattr(X, "columns"):
+    require_rows(X, "X")
+    if hasattr(X, "columns") or isinstance(X, dict):
         from logit_nb.ui.problem import with_label
 
         return Explorer(*with_label(X, y), algorithm, alpha, n_iter)
     if X is None and y is None:
         X, y = make_points()
-    if X is None or y is None or isinstance(X, str | PathLike):
+    if X is None or y is None:
         raise ValueError(
             "Pass features and labels, or a frame from read_table and a column's name."
         )

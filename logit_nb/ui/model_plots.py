@@ -15,9 +15,12 @@ from matplotlib.ticker import FuncFormatter, MaxNLocator
 from scipy.special import expit, logit
 
 from ..engine.checks import Array
-from ..engine.effects import Averages
-from ..engine.summary import modelled
-from ..inference import standard_errors, wald
+from ..engine.results.covariance import wald_columns
+from ..engine.results.effects import Averages
+from ..engine.results.notes import modelled
+from ..engine.results.record import FitResult, Fitted
+from ..engine.results.summary import summarise
+from ..inference import standard_errors
 from logit_nb.ui.figures import (
     CLASS_COLOURS,
     CLASS_MARKERS,
@@ -51,19 +54,19 @@ def _label_odds(ax: Axes) -> None:
     )
 
 
-def plot_odds_ratios(model: Any, ax: Axes | None = None) -> Axes:
+def plot_odds_ratios(model: Fitted, ax: Axes | None = None) -> Axes:
     "Each term's odds ratio and 95% Wald interval. Of very many terms, those furthest from 1."
-    table = model.summary().table
+    table = summarise(result := model.result_).table
     terms = table.index.get_level_values("term")
-    is_intercept = (terms == "intercept") & ~table.index.duplicated() & bool(model.fit_intercept)
-    table = table[~is_intercept & ~terms.isin(model.aliased_)]
+    is_intercept = (terms == "intercept") & ~table.index.duplicated() & result.has_intercept
+    table = table[~is_intercept & table.coef.notna()]
     total = len(table)
     table = table.iloc[np.sort(np.argsort(-table.coef.abs().to_numpy())[:MAX_LINES])]
     ax, places = ax or panels(height=1.2 + 0.25 * max(len(table), 3)), np.arange(len(table))
     ax.axvline(0, color="grey", ls=":")
     ax.plot(table.coef, places, "o", color="black")
-    label = f"odds ratio, {plain(modelled(model), 60)}"
-    if model._root is not None:
+    label = f"odds ratio, {plain(modelled(result.outcome), 60)}"
+    if result.root is not None:
         ax.hlines(places, table.low, table.high, color="black")
         label += "\nwith 95% Wald intervals"
     names = [f"{key[0]}: {key[1]}" if isinstance(key, tuple) else key for key in table.index]
@@ -75,38 +78,61 @@ def plot_odds_ratios(model: Any, ax: Axes | None = None) -> Axes:
     return ax
 
 # %% ../../nbs/ui/model_plots.ipynb #band
-def _band(mean: Array, se: Array) -> tuple[Array, Array]:
+def _band(mean: Array, se: Array, df: float | None) -> tuple[Array, Array]:
     mean = np.clip(mean, 1e-15, 1 - 1e-15)
-    ends = wald(logit(mean), np.maximum(se, 1e-300) / (mean * (1 - mean)))
+    ends = wald_columns(logit(mean), np.maximum(se, 1e-300) / (mean * (1 - mean)), 0.95, df)
     return expit(ends["low"]), expit(ends["high"])
 
 
-def plot_effect(model: Any, X: Any, feature: str | int, ax: Axes | None = None) -> Axes:
-    "The average probability, with a 95% band, if every row of `X` had each value of `feature`."
-    averages = Averages(model, X)
-    names = averages.schema.names
+def _find_feature(result: FitResult, feature: str | int) -> int:
+    "The position of a column that has an effect to draw."
+    names = result.design.schema.names
     if str(feature) in names:
         j = names.index(str(feature))
     elif isinstance(feature, Integral) and 0 <= int(feature) < len(names):
         j = int(feature)
     else:
         raise ValueError(f"There is no feature {feature!r}. Choose from {str(names)[:300]}.")
-    levels, column = averages.schema.levels[j], averages.coded[:, j].astype(np.float64)
-    grid = np.arange(len(levels)) if levels else np.linspace(column.min(), column.max(), 60)
+    estimated = result.estimated()[result.design.spans[j]]
+    if not estimated[: None if result.design.levels[j] else 1].any():
+        raise ValueError(
+            f"{names[j]!r} is redundant, so it has no estimate to draw: earlier columns and the "
+            "intercept already say the same. Draw one of those, or fit without them."
+        )
+    return j
+
+# %% ../../nbs/ui/model_plots.ipynb #plot_effect
+def plot_effect(
+    model: Fitted, X: Any, feature: str | int, ax: Axes | None = None, sample_weight: Any = None
+) -> Axes:
+    """The average probability, with a 95% band, if every row of `X` had each value of `feature`.
+
+    `sample_weight` weighs the rows in that average. A redundant category gets no point.
+    """
+    j, averages = _find_feature(result := model.result_, feature), Averages(model, X, sample_weight)
+    levels, column = result.design.levels[j], averages.filled[:, j].astype(np.float64)
+    if np.isnan(column).all():
+        raise ValueError(f"X has no value of {feature!r} to draw over. Pass rows that have one.")
+    grid = (
+        np.arange(len(levels)) if levels else np.linspace(np.nanmin(column), np.nanmax(column), 60)
+    )
     means, spreads = map(np.array, zip(*(averages.held_at(j, float(v)) for v in grid), strict=True))
-    lows, highs = _band(means, standard_errors(spreads))
-    ax, classes, banded = ax or panels(), model.classes_.tolist(), model._root is not None
-    several = len(classes) > 2
+    if levels:
+        means[1:][~result.estimated()[result.design.spans[j]]] = np.nan
+    lows, highs = _band(means, standard_errors(spreads), result.df)
+    ax, banded, shown = ax or panels(), result.root is not None, averages.shown
+    classes, several = result.outcome.classes[shown].tolist(), len(shown) > 1
     curves: list[Any] = []
-    for k in range(0 if several else 1, len(classes)):
-        colour = _COLOURS[k % len(_COLOURS)]
+    for place, k in enumerate(shown):
+        style = place if several else 1
+        colour = _COLOURS[style % len(_COLOURS)]
         if levels:
-            places = grid + several * 0.5 * ((k + 0.5) / len(classes) - 0.5)
-            curves += ax.plot(places, means[:, k], _MARKERS[k % len(_MARKERS)], color=colour)
+            places = grid + 0.5 * ((place + 0.5) / len(shown) - 0.5)
+            curves += ax.plot(places, means[:, k], _MARKERS[style % len(_MARKERS)], color=colour)
             if banded:
                 ax.vlines(places, lows[:, k], highs[:, k], color=colour)
         else:
-            curves += ax.plot(grid, means[:, k], LINE_STYLES[k % 4 * several], color=colour)
+            curves += ax.plot(grid, means[:, k], LINE_STYLES[place % 4], color=colour)
             if banded:
                 ax.fill_between(grid, lows[:, k], highs[:, k], color=colour, alpha=0.2, lw=0)
     if levels:
@@ -117,6 +143,10 @@ def plot_effect(model: Any, X: Any, feature: str | int, ax: Axes | None = None) 
         labels = [plain(name, 20) for name in classes]
         beside: Any = {"loc": "upper left", "bbox_to_anchor": (1, 1)}
         ax.legend(curves, labels, frameon=False, **beside)
-    whose = "" if several else f" of {plain(repr(classes[1]), 20)}"
-    ax.set(xlabel=plain(names[j]), ylabel=f"average probability{whose}", ylim=(-0.02, 1.02))
+    whose = "" if several else f" of {plain(repr(classes[0]), 20)}"
+    ax.set(
+        xlabel=plain(result.design.schema.names[j]),
+        ylabel=f"average probability{whose}",
+        ylim=(-0.02, 1.02),
+    )
     return ax

@@ -19,7 +19,7 @@ MAX_UPLOAD = 100 * 10**6
 _GAPS = {
     "fill with the mean": "mean",
     "drop the row": "drop",
-    "fill with 0": "constant",
+    "give gaps their own term": "constant",
     "fill from similar rows": "similar",
     "fill from a model": "model",
 }
@@ -30,7 +30,7 @@ class DataPanel:
 
     def __init__(self, act: Callable[[Callable[[], None]], None]) -> None:
         self.table: Any = None
-        self._file, self._picking = b"", False
+        self._file, self._name, self._picking = b"", "", False
         self._unfit: dict[int, str] = {}
         self._made: tuple[Any, Problem] | None = None
         self.upload = widgets.FileUpload(description="Upload a table", layout={"width": "180px"})
@@ -71,20 +71,22 @@ class DataPanel:
                     f"{file['name']} is over the upload limit of {MAX_UPLOAD // 10**6} MB. "
                     "Open it with ln.explore(ln.read_table(path), label)."
                 )
-            self._file, self.encoding.layout.display = bytes(file["content"]), None
+            self._file, self._name = bytes(file["content"]), file["name"]
+            self.encoding.value, self.encoding.layout.display = "utf-8", None
             self._read()
 
     def _read(self) -> None:
         from logit_nb.data.tables import read_table
 
-        self.load(read_table(BytesIO(self._file), encoding=self.encoding.value))
+        file = BytesIO(self._file)
+        file.name = self._name  # which tells Parquet, Stata and gzip files
+        self.load(read_table(file, encoding=self.encoding.value))
 
     def load(self, table: Any, label: Any = None) -> None:
         "Offer the columns of `table`. With no `label`, pick one with two values, the last if so."
-        from logit_nb.engine.design import as_table
         from logit_nb.ui.problem import label_values, unfit_columns
 
-        names = [str(name) for name in as_table(table).columns]
+        names = [str(name) for name in table.columns]
         if label is None:
             order = [len(names) - 1, *range(len(names))]
             position = next((j for j in order if len(label_values(table, j)) == 2), order[0])

@@ -10,6 +10,7 @@ from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
+from sklearn.utils.validation import check_is_fitted
 
 from .figures import CLASS_COLOURS, LINE_COLOURS, LINE_STYLES, panels, plain
 
@@ -17,7 +18,7 @@ MAX_PATHS = 200  # lines drawn, of which the first few are named
 
 # %% ../../nbs/ui/path_plots.ipynb #frame
 def _frame(model: Any, ax: Axes | None, label: str) -> Axes:
-    model._require_fit()
+    check_is_fitted(model)
     ax = ax or panels()
     ax.axvline(model.C_, color="grey", ls=":", label=f"chosen C = {model.C_:.3g}")
     ax.set(xscale="log", xlabel="C (a weaker penalty to the right)", ylabel=label)
@@ -40,6 +41,10 @@ def plot_path(model: Any, ax: Axes | None = None) -> Axes:
     "The coefficients of a fitted `LogitCV`. Those that are largest at the chosen `C` are named."
     ax = _frame(model, ax, "coefficient")
     paths, terms = model.coef_path_.reshape(len(model.Cs_), -1), model.terms_
+    if len(model.classes_) == 2:
+        event = model.result_.outcome.order[1]
+        paths = paths if event else -paths
+        ax.set_ylabel(f"coefficient for {plain(repr(model.classes_.tolist()[event]), 20)}")
     order = np.lexsort((-np.abs(paths).max(axis=0), -np.abs(model.coef_.ravel())))
     order, marks = order[paths.any(axis=0)[order]], [ax.lines[-1]]
     labels = [str(marks[0].get_label())]

@@ -14,7 +14,7 @@ from numpy.typing import ArrayLike, NDArray
 from sklearn.preprocessing import PolynomialFeatures
 
 from ..engine.checks import Array
-from ..engine.estimator import Logit
+from ..engine.models.estimator import Logit
 from .controls import slider
 from .evaluation_labs import make_disc
 from logit_nb.ui.figures import (

@@ -10,30 +10,35 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
-from ..engine.checks import Array
-from ..engine.columns import Distinct, UnfitColumn, take_apart
-from ..engine.design import Schema, column_of, read_labels, select
+from ..engine.checks import Array, check_aligned
+from ..engine.inputs.columns import Distinct, UnfitColumn, take_apart
+from ..engine.inputs.design import Design
+from ..engine.inputs.frames import as_table, as_vector
+from ..engine.inputs.labels import read_labels
+from ..engine.inputs.schema import Schema
+from ..missing import complete_rows
 from .terrain import Terrain
 from .views import Problem
 
 MAX_TERMS, MAX_CELLS = 1000, 10**8
 
 # %% ../../nbs/ui/problem.ipynb #with_label
-def with_label(table: Any, y: Any) -> tuple[Any, Any]:
-    "A frame that holds the label, and the label's name. `y` is that name, or the labels."
+def with_label(X: Any, y: Any) -> tuple[pd.DataFrame, Any]:
+    "A pandas frame that holds the label, and the label's name. `y` is that name, or the labels."
+    check_aligned(X=X, y=y)
+    table = as_table(X)
     if np.ndim(y) == 0:
         return table, y
-    if np.shape(y) != (len(table),):
+    if (labels := as_vector(y, "y")).shape != (len(table),):
         raise ValueError(
-            f"y has shape {np.shape(y)}, but X has {len(table)} rows. Pass one label a row."
+            f"y has shape {labels.shape}, but X has {len(table)} rows. Pass one label a row."
         )
-    name = str(getattr(y, "name", None) or "label")
-    name += " (label)" * (name in table.columns)
-    columns = {name: np.asarray(y)}
-    return table.assign(**columns) if hasattr(table, "assign") else table.with_columns(
-        **columns
-    ), name
+    name = str(getattr(labels, "name", None) or "label")
+    if name in table.columns:
+        name += " (label)"
+    return table.assign(**{name: pd.Series(labels).array}), name
 
 # %% ../../nbs/ui/problem.ipynb #unfit_columns
 def unfit_columns(table: Any) -> dict[int, str]:
@@ -41,7 +46,7 @@ def unfit_columns(table: Any) -> dict[int, str]:
     found = {}
     for j in range(table.shape[1]):
         try:
-            Schema.learn(select(table, [j]))
+            Schema.learn(table.iloc[:, [j]])
         except UnfitColumn as error:
             found[j] = error.reason
         except (ValueError, TypeError):
@@ -50,19 +55,20 @@ def unfit_columns(table: Any) -> dict[int, str]:
 
 # %% ../../nbs/ui/problem.ipynb #label_values
 def label_values(table: Any, j: int) -> list[str]:
-    "The classes in column `j`, or none if it cannot be a label."
+    "The classes in column `j`, in any declared order, or none if it cannot be a label."
     try:
-        return [str(value) for value in read_labels(column_of(table, j))[1][:50]]
+        labels = read_labels(table.iloc[:, j])[1]
+        return [str(value) for value in labels.classes[labels.order[:50]]]
     except (ValueError, TypeError):
         return []
 
 # %% ../../nbs/ui/problem.ipynb #two_classes
 def _two_classes(table: Any, j: int, positive: str | None) -> tuple[Array, list[str]]:
     "Labels of 0, 1 or NaN, and the names of the two classes."
-    name, column = str(table.columns[j]), column_of(table, j)
-    codes, classes = read_labels(column, name)
-    names = [str(value) for value in classes]
-    labels = Distinct(name, codes, names, True, getattr(column, "index", None))
+    name, column = str(table.columns[j]), table.iloc[:, j]
+    codes, found = read_labels(column, name)
+    names = [str(value) for value in found.classes]
+    labels = Distinct(name, codes, names, True, column)
     if len(names) < 2:
         raise ValueError(f"The label {name!r} needs two values, and has {names}. Pick another.")
     if len(names) > 2 and positive is None:
@@ -71,7 +77,7 @@ def _two_classes(table: Any, j: int, positive: str | None) -> tuple[Array, list[
             f"{labels.place(int(labels.counts().argmin()))}. Correct it, pick another label, or "
             "choose a class 1 to set against the rest."
         )
-    k = 1 if positive is None else names.index(positive)
+    k = found.order[1] if positive is None else names.index(positive)
     other = names[1 - k] if len(names) == 2 else "the rest"
     return labels.recode(np.arange(len(names)) == k), [other, names[k]]
 
@@ -88,38 +94,35 @@ def table_problem(
     if not features:
         raise ValueError("Pick at least one feature.")
     y, classes = _two_classes(table, label, positive)
-    schema, coded = Schema.learn(select(table, features))
+    schema, coded = Schema.learn(table.iloc[:, list(features)])
     notes, keep = [f"Class 1 is {classes[1]}."], ~np.isnan(y)
     if not keep.all():
         notes.append(f"Rows dropped for want of a label: {np.sum(~keep):,}.")
     gaps = np.isnan(coded) & keep[:, None]
     if gaps.any() and missing == "drop":
-        keep &= ~gaps.any(axis=1)
+        keep &= complete_rows(coded)
         notes.append(f"Rows dropped for a missing feature: {gaps.any(axis=1).sum():,}.")
         if not keep.any():
             raise ValueError("Every row lacks some feature. Fill the gaps, or pick fewer features.")
     schema.refuse_infinity(coded)
-    schema, coded = schema.restrict(coded, keep)
-    if gaps.any() and missing != "drop":
-        from logit_nb.engine.imputer import Filler
-
-        filler = Filler.learn(coded, schema, missing)
-        schema, coded = filler.schema, filler.fill(coded)
-        notes.append(f"Missing cells filled ({missing}): {gaps.sum():,}.")
-    terms = schema.terms
+    design, coded = Design.learn(schema, coded[keep], missing, None)
+    if design.gaps:
+        how = "their own terms" if missing == "constant" else missing
+        notes.append(f"Missing cells filled ({how}): {gaps.sum():,}.")
+    terms = design.terms
     if not 0 < len(terms) <= min(MAX_TERMS, MAX_CELLS // len(coded)):
         raise ValueError(
             f"These features make {len(terms):,} terms in {len(coded):,} rows. The lab takes 1 to "
             f"{MAX_TERMS:,} terms and {MAX_CELLS:,} numbers. Pick other features."
         )
     A = np.ones((len(coded), 1 + len(terms)))
-    A[:, 1:] = schema.expand(coded)
+    A[:, 1:] = design.expand(coded)
     if standardise:
         varies = np.ptp(A[:, 1:], axis=0) > 0
         A[:, 1:] -= A[:, 1:].mean(axis=0)
         A[:, 1:] *= varies / np.where(varies, A[:, 1:].std(axis=0), 1)
         notes.append("Features are standardised.")
-    owners = [j for k, j in enumerate(features) for _ in schema.terms_of(k)]
+    owners = [j for k, j in enumerate(features) for _ in design.terms_of(k)]
     return Problem(Terrain(A, y[keep]), terms, classes, owners, notes)
 
 # %% ../../nbs/ui/problem.ipynb #measured_first
@@ -128,7 +131,7 @@ def measured_first(table: Any, features: Sequence[int]) -> list[int]:
 
     def worth(j: int) -> int:
         try:
-            values = take_apart(column_of(table, j), "")
+            values = take_apart(table.iloc[:, j], "")
         except (ValueError, TypeError):
             return 0
         if isinstance(values, Distinct):

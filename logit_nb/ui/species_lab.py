@@ -17,7 +17,7 @@ from sklearn.model_selection import train_test_split
 
 from ..data.penguins import load_penguins
 from ..engine.checks import Array
-from ..engine.estimator import Logit
+from ..engine.models.estimator import Logit
 from ..multiclass import log_softmax
 from .controls import menu, slider
 from .figures import CLASS_COLOURS, draw_points, line, plane_grid, set_plane
