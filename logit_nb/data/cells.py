@@ -24,7 +24,8 @@ from .layout import GAP_MARKS
 from ..engine.inputs.columns import FILE_ROWS, cell_key
 from ..engine.inputs.quantities import as_number
 
-_Item, _Result = TypeVar("_Item"), TypeVar("_Result")
+_Item = TypeVar("_Item")
+_Result = TypeVar("_Result")
 
 # %% ../../nbs/data/cells.ipynb #written_with
 _SIGN, _POWER, _SPACES = "[-+−]?", r"([eE][-+]?\d+)?", " '’\u00a0\u202f\u2009"

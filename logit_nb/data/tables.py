@@ -146,9 +146,10 @@ def _is_binary(start: bytes) -> bool:
 def _end_of_rows(data: bytes, sep: str, quoted: bool, layout: Layout) -> int:
     "Where `data` ends, if any notes are left out."
     _, *tail = data[-(2**16) - 100 * layout.columns.width :].rsplit(b"\n", 30)
-    *rows, beyond = list(split_rows(b"\n".join([*tail, b"end"]).decode(), sep, quoted)) or [None]
-    kept = without_notes(rows, layout.columns)
-    cut = tail[kept[-1].number - beyond.number + 1 :] if beyond and kept != rows else []
+    rows = list(split_rows(b"\n".join([*tail, b"end"]).decode(), sep, quoted))
+    if (kept := without_notes(rows[:-1], layout.columns)) == rows[:-1]:
+        return len(data)
+    cut = tail[kept[-1].number + 1 - rows[-1].number :]  # counted back from the added last line
     return len(data) - sum(len(line) + 1 for line in cut)
 
 
