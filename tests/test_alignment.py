@@ -18,6 +18,8 @@ RIGHT = sm.Logit(y, sm.add_constant(X)).fit(disp=0)
 
 CALLS = {
     "Logit": lambda m, v: ln.Logit().fit(X, v),
+    "a dict": lambda m, v: ln.Logit().fit(dict(X), v),
+    "within a dict": lambda m, v: m.predict({"a": X.a, "b": v}),
     "weights": lambda m, v: ln.Logit().fit(X.to_numpy(), y, v + 1),
     "trials": lambda m, v: ln.Logit().fit(X, y, trials=v + 1),
     "LogitCV": lambda m, v: ln.LogitCV(3).fit(X, v),
@@ -90,7 +92,11 @@ def test_a_plain_index_goes_with_any_that_does_not_reorder_it(index):
         assert ln.Logit().fit(*kept).n_rows_ == 119
 
 
-def test_the_remedy_in_the_message_works():
+def test_the_remedies_in_the_message_work():
+    with pytest.raises(ValueError, match=r"by position, pass y\.array"):
+        ln.Logit().fit(SORTED, y.astype("category"))
+    with pytest.raises(ValueError, match="repeat or do not match.*one frame"):
+        ln.Logit().fit(X.set_axis(X.index // 2), y.set_axis(X.index % 60))
     assert_allclose(ln.Logit().fit(SORTED, y.loc[SORTED.index]).coef_[0], RIGHT.params[1:])
 
 

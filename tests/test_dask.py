@@ -304,6 +304,7 @@ APART = {
     "one persisted": lambda f: (f[AB].persist(), f.y),
     "arrays": lambda f: (f[AB].values, f.y.values),
     "persisted arrays": lambda f: (f[AB].values.persist(), f.y.values.persist()),
+    "converted arrays": lambda f: (c.values.astype("f4").persist() for c in (f[AB], f.y)),
     "computed labels": lambda f: (f[AB], f.y.compute()),
     "numpy labels": lambda f: (f[AB], f.y.compute().to_numpy()),
     "weights": lambda f: (f[AB], f.y, f.w.persist()),
@@ -341,8 +342,9 @@ def test_indexes_are_compared_as_in_memory():
         (dd.from_pandas(reordered, 3, sort=False), dd.from_pandas(labels, 2)),
         (dd.from_pandas(reordered, 3), labels[reordered.index]),
         (dd.from_pandas(reordered, 3), y[reordered.index]),
+        (dd.from_pandas(reordered, 3).persist(), y[reordered.index]),
     ]:
-        with pytest.raises(ValueError, match="different indexes|sorted the rows"):
+        with pytest.raises(ValueError, match="different indexes|sorted the rows|persisted"):
             ln.Logit().fit(rows, given)
     for rows, given in [
         (dd.from_pandas(reordered, 3), dd.from_pandas(labels, 2)),

@@ -48,9 +48,28 @@ AMOUNTS = [
     "USD{}",
     "{} kr",
     "${}k",
+    "£{}.5m",
+    "${}/hr",
+    "R {}.50",
+    "N{},000",
+    "{},- €",
+    "usd {}",
     "({})",
 ]
-MEASURES = ["{} min", "{}s", "1h {}m", "{} days", "PT{}M", "5'{}\"", "{}°C", "{} mg/dL", "{} m2"]
+MEASURES = [
+    "{} min",
+    "{}s",
+    "1h {}m",
+    "{} days",
+    "PT{}M",
+    "5'{}\"",
+    "{}°C",
+    "{} mg/dL",
+    "{} m2",
+    "{} years old",
+    "{} lb 4 oz",
+    "<{}",
+]
 CLOCKS = ["1:{}:00", "1{}:30", "0 days 00:{}:00", "2 days, 1:{}:00", "3:{}.5"]
 BANDS_AND_NAMES = ["{}-{}", "{} to {}", "{}–{} years", "Ward {}", "A{}", "{}th", "DRG {}", "v1.{}"]
 
@@ -118,6 +137,7 @@ def test_numbers_of_any_type():
         ["<18", "18-65", ">65"],
         ["$0-$25k", "$25k-$50k", "$50k+"],
         ["0", "+", "++", "+++"],
+        ["1A", "1B", "2A", "2B", "3A", "3B", "4A"],
         *([form.format(k, k + 4) for k in range(10, 50, 5)] for form in BANDS_AND_NAMES),
     ],
     ids=lambda values: values[0],
@@ -141,6 +161,7 @@ def test_ordinary_categories_are_not_refused(values):
         *(([form.format(k) for k in (125, 40, 75)] * 9, "in row 0.*currency") for form in AMOUNTS),
         *(([form.format(k) for k in range(10, 18)] * 9, "in row 0.*one unit") for form in MEASURES),
         *(([form.format(k) for k in range(10, 13)] * 9, "times.*in row 0") for form in CLOCKS),
+        (pd.to_datetime([None, None]), "dates"),
         (pd.to_timedelta([5, 7], "min"), "times.*seconds"),
         (["94120", "01230", "30570"] * 9, "leading zeros.*'01230' in row 1.*category"),
         (["2024-01-05", "2024-01-06"], "dates"),

@@ -196,6 +196,13 @@ def test_drop_missing_keeps_types_and_counts(table, column, capsys):
     assert len(ln.drop_missing(X, y, features=False)[0]) == 3
 
 
+def test_drop_missing_looks_only_for_gaps():
+    table = pd.DataFrame(
+        {"post": ["01234", " ", "5"], "day": pd.to_datetime(["2024", "2024", None])}
+    )
+    assert ln.drop_missing(table, [0, 1, 1])[1] == [0]
+
+
 def test_drop_missing_refuses():
     with pytest.raises(ValueError, match="No row would be left"):
         ln.drop_missing([[np.nan], [1]], [0, np.nan])

@@ -5,6 +5,7 @@ import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
 import polars as pl
+import pyarrow as pa
 import pytest
 import statsmodels.api as sm
 from numpy.testing import assert_allclose, assert_array_equal
@@ -32,6 +33,11 @@ EVENTS = {
     "declared": (DECLARED, None),
     "a column": (DECLARED.array, None),
     "polars": (pl.Series(WORDS, dtype=pl.Enum(["control", "case"])), None),
+    "arrow": (pa.array(DECLARED.cat.as_ordered()), None),
+    "pandas on arrow": (
+        pd.Series(pd.arrays.ArrowExtensionArray(pa.array(DECLARED.cat.as_ordered()))),
+        None,
+    ),
     "named": (WORDS, "case"),
     "named loosely": (WORDS, "Case"),
     "over a declaration": (pd.Categorical(WORDS, ["case", "control"]), "case"),
@@ -148,6 +154,8 @@ IGNORED = {
     "all of the": lambda m: m.summary(0.9, level=0.8),
     "another fit": lambda m: ln.Logit(C=1).fit(X, ILL).summary(X, ~ILL),
     "level=0.9": lambda m: m.marginal_effects(X, 0.9),
+    "not among the classes": lambda m: m.score(X, WORDS),
+    "ax must": lambda m: ln.plot_odds_ratios(m, 0.9),
     "no use for cv": lambda m: ln.logit_path(X, ILL, cv=3),
     "features must": lambda m: ln.drop_missing(X, ILL, ["dose"]),
     "weighting must": lambda m: ln.Logit(weighting="survey").fit(X, ILL),
@@ -164,6 +172,7 @@ def test_an_argument_that_would_be_ignored_is_refused(message):
 IDLE = {
     "l1_ratio": lambda: ln.Logit(l1_ratio=1).fit(X, ILL),
     "standardize": lambda: ln.Logit(standardize=True).fit(X, ILL),
+    "n_iter": lambda: ln.OnlineLogit(n_iter=5).partial_fit(X, ILL),
     "fill_value": lambda: ln.Imputer(fill_value=-1).fit(X),
     "level=0.9": lambda: ln.LogitCV(3).fit(X, ILL).summary(X, ILL, level=0.9),
 }

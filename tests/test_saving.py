@@ -91,6 +91,14 @@ def test_a_model_from_0_2_0_says_what_it_said_then_and_after_another_save(name, 
             assert_allclose(found[key], right[key], rtol=1e-7 if key == "robust" else 1e-11)
 
 
+def test_a_model_from_0_2_0_still_takes_a_question_mark_for_no_label(model):
+    marked = SEX.fillna("?")
+    assert model.score(X, marked) == model.score(X, SEX)
+    assert model.summary(X, marked, robust=True).table.equals(
+        model.summary(X, SEX, robust=True).table
+    )
+
+
 def test_a_stream_from_0_2_0_carries_on_and_forgets_its_extremes(path):
     rows, sex = cases()["online"][1]
     model, best = ln.load(RELEASED / "online.json"), ln.Logit().fit(rows, sex)

@@ -295,7 +295,7 @@ def test_what_means_a_gap():
         (["1.234.567", "1.234", "8"], [1234567, 1234, 8]),
         (["12,34,567", "1,234", "8"], [1234567, 1234, 8]),
         (["1,234", "0,250", "8"], [1.234, 0.25, 8]),
-        (["+5", "007.5", "−1e3"], [5, 7.5, -1000]),
+        (["+5", "7.5", "−1e3"], [5, 7.5, -1000]),
     ],
 )
 @pytest.mark.parametrize("sep", ",;\t")
@@ -476,3 +476,57 @@ def test_an_option_that_does_not_apply_is_refused(name, option):
     file.name = name
     with pytest.raises(ValueError, match=f"{option}= does not apply"):
         ln.read_table(file, **{option: 1 if option == "skip" else ","})
+
+
+def test_a_space_between_thousands_is_no_separator():
+    assert read("mass,y\n3 750,1\n3 800,0\n4 250,1\n")["mass"].tolist() == [3750, 3800, 4250]
+
+
+@pytest.mark.parametrize("names", ["Age:,Died?", "na,died"])
+@pytest.mark.parametrize("header", [None, True])
+def test_odd_names_are_still_names(names, header):
+    table = read(f"{names}\n140,1\n138,0\n142,1\n139,0\n", header=header)
+    assert list(table) == names.split(",") and len(table) == 4
+
+
+@pytest.mark.parametrize(
+    ("row", "last"),
+    [
+        ("P{0},2{0},{0}.5", ["P60,<5,", "P61,,", "P62,,"]),
+        ("P{0},2{0},{0}.5", [",,", "P61,,", "P62,,"]),
+        ("are you at home {0},ham", ["URGENT: call now,", "see you,", "Note: ok then,spam"]),
+    ],
+)
+def test_sparse_last_records_are_not_notes(row, last):
+    names = ",".join("abc"[: row.count(",") + 1])
+    table = read("\n".join([names, *map(row.format, range(60)), *last]))
+    assert table["a"][60:].tolist() == [line.split(",")[0] for line in last if line != ",,"]
+
+
+@pytest.mark.parametrize(
+    "notes",
+    [["Source: ONS, 2021"], ["End of report,"], ["", *["Note: a thing"] * 35], ["Note: a,"] * 35],
+)
+def test_notes_that_could_pass_for_data(notes):
+    rows = [f"{'ab'[k % 3 > 0]},{k % 2}" for k in range(30)]
+    assert len(read("\n".join(["a,y", *rows, *notes]))) == 30
+
+
+def test_merging_makes_no_new_rows_and_no_wide_title():
+    rows = [["Trays", None, 2023], ["tray", "am", "pm"], [], ["dry", 1, 2], [], ["wet", 5, 7]]
+    merges = ["A1:B1", *(f"{c}{r}:{c}{r + 1}" for c in "ABC" for r in (2, 4))]
+    assert rows_of(ln.read_table(saved(rows, "xlsx", merges))) == rows[1::2]
+
+
+def test_a_label_on_one_stata_value_makes_no_categories(tmp_path):
+    labels = {"age": {99: "refused"}, "sex": {1: "male", 2: "female"}}
+    table = pd.DataFrame({"age": [30, 41, 52], "sex": [1, 2, 1]})
+    table.to_stata(tmp_path / "a.dta", value_labels=labels, write_index=False)
+    assert Schema.learn(ln.read_table(tmp_path / "a.dta"))[0].levels == [None, ["male", "female"]]
+
+
+@pytest.mark.parametrize(
+    "cells", [["12345678901234567890", "12345678901234567891"], ["038.9", "250.00"]]
+)
+def test_codes_that_a_number_would_spoil_stay_text(cells):
+    assert read("code,y\n" + "".join(f"{cell},1\n" for cell in cells))["code"].tolist() == cells

@@ -40,6 +40,8 @@ def test_a_survey_matches_svyglm(shared):
         assert_allclose(summary.table[["coef", "se"]].T, [right["coef"], right["se"]], rtol=1e-6)
         assert_allclose(summary.table.loc["mobility", ["p", "low", "high"]], APISTRAT, rtol=1e-6)
         assert "sampling weights, and total 6,194" in str(summary)
+    nearly_whole = ln.Logit().fit(*rows, 100 * table.pw)  # such as 4420.9999
+    assert_allclose(nearly_whole.summary().table.se, right["se"], rtol=1e-6)
 
 
 def test_weighted_groups_match_svyglm():
@@ -140,6 +142,8 @@ def test_an_effect_plot_weighs_its_rows():
     model, weights = ln.Logit().fit(X, y, W), np.exp(2 * X[:, 0])
     grid, curve = ln.plot_effect(model, X, 1, sample_weight=weights).lines[0].get_data()
     plt.close("all")
+    with pytest.warns(ln.FitWarning, match="equal weights"):
+        model.marginal_effects(X)
     p = hc0(W).predict(np.c_[np.ones(N), X[:, 0], np.full(N, grid[7])])
     assert curve[7] == pytest.approx(np.average(p, weights=weights))
 

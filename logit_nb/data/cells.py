@@ -45,6 +45,9 @@ _AS_DECIMAL = {m: rf"(?!{_DOUBTFUL[m]}$)[^{m}]*[{m}]\d*{_POWER}" for m in ".,"}
 _AS_THOUSANDS = {m: rf"{_SIGN}\d+[{m}]\d+[.,].*" for m in ".,"}
 
 # %% ../../nbs/data/cells.ipynb #cast
+_PADDING = pa.array([f"0{digit}" for digit in range(10)])
+
+
 def _cast(cells: pa.Array, kind: pa.DataType) -> pa.Array | None:
     with suppress(pa.ArrowInvalid):
         cells[:64].cast(kind)  # each failure is slow, so try a few first
@@ -54,13 +57,17 @@ def _cast(cells: pa.Array, kind: pa.DataType) -> pa.Array | None:
 
 def _plain_numbers(cells: pa.Array) -> pa.Array | None:
     "`cells` as integers or floats, or None unless they are all plain numbers."
-    numbers = _cast(cells, pa.float64())
-    if numbers is None or numbers.null_count == len(cells) or not numbers.equals(pc.floor(numbers)):
+    if (numbers := _cast(cells, pa.float64())) is None or numbers.null_count == len(cells):
         return numbers
-    if (whole := _cast(cells, pa.int64())) is None:
+    is_whole = numbers.equals(pc.floor(numbers))
+    starts = pc.utf8_slice_codeunits(cells if is_whole else cells[:1000], 0, 2)
+    if pc.is_in(starts, _PADDING).true_count:
+        return None
+    if not is_whole:
         return numbers
-    padded = pc.binary_length(cells.filter(pc.starts_with(cells, "0"))).to_numpy() > 1
-    return None if padded.any() else whole
+    if (whole := _cast(cells, pa.int64())) is None:  # 1.0, or an identifier too long for a float
+        return None if pc.utf8_is_digit(cells).false_count == 0 else numbers
+    return whole
 
 # %% ../../nbs/data/cells.ipynb #Cells
 class Cells:
@@ -124,7 +131,7 @@ class Cells:
         "A few rows whose cells a fit would quote, if it refused this column of text."
         if as_number(self.cell(self.first).replace(",", ".")) is None:
             return [self.first]
-        return islice(self.rows(r"0\d+|.*[^-\d.,].*|\W+"), 3)
+        return islice(self.rows(r"0\d.*|.*[^-\d.,].*|\W+"), 3)
 
 # %% ../../nbs/data/cells.ipynb #decimal_mark
 def _decimal_mark(columns: list[Cells], semicolons: bool, lines: NDArray) -> str:

@@ -12,7 +12,7 @@ import io
 import re
 from collections import Counter
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import islice, pairwise
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -22,8 +22,11 @@ from ..engine.inputs.quantities import as_number, kind_of
 
 _QUOTED_CELL = re.compile(r'"(?<![^\s;,|]")[^"]*(?:""[^"]*)*"(?![^\s;,|])')
 _LABEL = re.compile(r"[^\W\d][\w ]{0,24}(:(\s|$)|：)|[*†©]+ ?\w")  # as in "Source: a survey"
+_SOURCE = re.compile(
+    r"(sources?|notes?|quellen?|fuente|fonte|bron|источник|(资料)?来源|注)\s*[:：]", re.I
+)
 _WORDY = re.compile(r"\w")  # which a mark such as "." or "-" is not
-_TOTAL = re.compile(r"((grand |sub)?totals?|sum|mean|合计|总计)\s*:?", re.I)
+_TOTAL = re.compile(r"((grand |sub)?totals?|sum|mean|average|合计|总计)\s*:?", re.I)
 GAP_MARKS = ("?", "NA", "na", "N/A", "n/a", "N/a", "#N/A", "NaN", "nan", "NAN", "NULL", "null")
 TITLE_ROWS = 12  # how far down a fuller header is looked for
 TOP_ROWS, LAST_ROWS = 1000, 5  # where sums are looked for
@@ -33,7 +36,9 @@ def find_separator(sample: str) -> str:
     lines = list(filter(str.strip, _QUOTED_CELL.sub("x", sample).split("\n"))) or [""]
     middle = lines[len(lines) // 2 :][:5]
     if all(re.fullmatch(r" *(-?\d+(,\d+)? +)+-?\d+(,\d+)? *", line) for line in middle):
-        return " "
+        names = [line for line in lines[:5] if re.search(r"[^\W\d],\w", line)]
+        if all(line.count(",") != middle[0].count(",") for line in names):
+            return " "
     trials = [(sep, part) for part in (lines[:5], middle, middle[:1]) for sep in "\t;,|"]
     trials.insert(8, (" ", [" ".join(line.split()) for line in middle]))
     for sep, part in trials:
@@ -51,6 +56,13 @@ class Row(NamedTuple):
     def filled(self) -> dict[int, str]:
         cells = enumerate(map(str.strip, self.cells))
         return {j: cell for j, cell in cells if cell and cell not in GAP_MARKS}
+
+    def size(self) -> int:
+        return sum(1 for cell in self.cells if cell.strip())
+
+    def is_label(self) -> bool:
+        "Whether the row gives a value for a label, such as `Exported:`."
+        return next(iter(self.filled().values()), "").endswith(":")
 
     def __str__(self) -> str:
         return f"Line {self.number} ({' | '.join(self.cells)[:80]!r})"
@@ -83,7 +95,9 @@ class Columns:
     "What the columns of some `rows` are like."
 
     def __init__(self, rows: list[Row]) -> None:
-        self.width = Counter(len(row.cells) for row in reversed(rows)).most_common(1)[0][0]
+        voters = [row for row in rows if not _LABEL.match(row.cells[0])]
+        voters = voters if len(voters) > 1 else rows
+        self.width = Counter(len(row.cells) for row in reversed(voters)).most_common(1)[0][0]
         usual = [row.cells for row in rows if len(row.cells) == self.width]
         self.counts, self.numeric = [], []
         for column in zip(*usual, strict=True):
@@ -123,20 +137,18 @@ def _first_row(rows: list[Row], columns: Columns) -> int:
 
     def could_start(row: Row, below: Row) -> bool:
         cells = list(row.filled().values())
-        labels = [cell.endswith(":") for cell in cells]  # as in "Rows:" beside 462
-        if not columns.fits(row) or (any(labels[:1]) and not all(labels)):
-            return False
         year = len(cells) == 1 and re.fullmatch(r"(19|20)\d\d", cells[0])
         sparse_data = below.number == row.number + 1 and all(map(_is_number, cells)) and not year
-        return len(cells) > len(columns.used) / 2 or sparse_data
+        return columns.fits(row) and (row.size() > len(columns.used) / 2 or sparse_data)
 
     start = next((k for k, pair in enumerate(pairwise([*rows, rows[-1]])) if could_start(*pair)), 0)
     for k in range(start + 1, min(start + TITLE_ROWS, len(rows) - 1)):
-        gain = len(rows[k].filled()) - len(rows[start].filled())
-        if not columns.are_names(rows[k]):
-            if gain >= 0 and columns.at_home(rows[k]) and not columns.strangers(rows[k]):
-                break  # the data has begun
-        elif gain > 0 or (gain == 0 and rows[k].number > rows[k - 1].number + 1):
+        row, above, gain = rows[k], rows[k - 1], rows[k].size() - rows[start].size()
+        if not columns.are_names(row):
+            if gain >= 0 and columns.at_home(row) and not columns.strangers(row):
+                if not row.is_label():
+                    break  # the data has begun
+        elif gain > 0 or (gain == 0 and (row.number > above.number + 1 or above.is_label())):
             start = k
         elif gain == 0 and k == start + 1 and any(columns.numeric):
             raise ValueError(
@@ -206,7 +218,7 @@ def find_layout(rows: list[Row], header: bool | None, find_start: bool) -> Layou
         cells = title[-1].cells
         if any(map(_is_number, cells)) or (len(cells) > 1 and abs(len(cells) - width) == 1):
             raise ValueError(
-                f"{title[-1]} does not fit the {width} columns below it. Correct it or, "
+                f"{title[-1]} does not fit the {width} columns below it. Give each a name or, "
                 f"if it is a title, pass skip={title[-1].number}."
             )
     if names and "".join(names.cells[width:]).strip():
@@ -214,32 +226,30 @@ def find_layout(rows: list[Row], header: bool | None, find_start: bool) -> Layou
     return Layout(names, rows[0], columns)
 
 # %% ../../nbs/data/layout.ipynb #could_be_note
-def _could_be_note(row: Row, columns: Columns) -> bool:
-    cells = list(row.filled().values())
-    if not cells or _is_number(cells[0]) or _TOTAL.fullmatch(cells[0]):
+def _is_foreign(row: Row, columns: Columns) -> bool:
+    j, cell = next(iter(row.filled().items()), (0, "0"))
+    if _is_number(cell) or _TOTAL.fullmatch(cell):
         return False
-    if _LABEL.match(cells[0]) and (len(row.cells) != columns.width or cells[0].endswith(":")):
-        return True
-    sparse = len(cells) <= len(columns.used) / 2 or _LABEL.match(cells[0])
-    return bool(sparse and not columns.at_home(row))
+    if len(row.cells) != columns.width:
+        return row.size() == 1 or bool(_LABEL.match(cell)) or not columns.at_home(row)
+    if j != columns.used[0] or j in columns.at_home(row) and not _SOURCE.match(cell):
+        return False
+    others = (other for other in columns.counts[j] if other != cell and not _LABEL.match(other))
+    wordiest = all(len(other.split()) < len(cell.split()) - 1 for other in islice(others, 50))
+    strange = j in columns.strangers(row) or wordiest
+    if _SOURCE.match(cell) or row.is_label():
+        return strange or row.size() <= 2 < len(columns.used) or row.size() == 1
+    return strange and row.size() <= max(1, len(columns.used) / 2) and not columns.at_home(row)
 
 
 def without_notes(rows: list[Row], columns: Columns) -> list[Row]:
     "`rows` without the notes that end them."
     end = len(rows)
     for k in range(len(rows) - 1, 0, -1):
-        if not _could_be_note(row := rows[k], columns):
+        if not _is_foreign(rows[k], columns):
             break
-        j, cell = next(iter(row.filled().items()))
-        others = [other for other in columns.counts[min(j, columns.width - 1)] if other != cell]
-        labelled = (
-            _LABEL.match(cell) and sum(bool(_LABEL.match(o)) for o in others) <= len(others) / 2
-        )
-        sentence = len(cell.split()) > 3 and all(
-            2 * len(other) < len(cell) for other in others[:10]
-        )
-        among_numbers = any(columns.numeric[j] for j in columns.strangers(row))
-        if row.number > rows[k - 1].number + 1 or labelled or among_numbers or sentence:
+        cell = next(iter(rows[k].filled().values()))
+        if rows[k].number > rows[k - 1].number + 1 or _LABEL.match(cell) or len(cell.split()) > 2:
             end = k
     return rows[:end]
 
@@ -278,7 +288,11 @@ def refuse_totals(table: pd.DataFrame, lines: np.ndarray) -> None:
     last = len(table) - 1
     signs = [
         (row, f"column {name!r} has {cell!r}")
-        for row in (last, 0)
+        for row in (
+            last,
+            0,
+            *(k for k in range(max(1, last - LAST_ROWS), last) if lines[k] > lines[k - 1] + 1),
+        )
         for name, cell in table.iloc[row].items()
         if isinstance(cell, str) and _TOTAL.fullmatch(cell) and (table[name] == cell).sum() == 1
     ]

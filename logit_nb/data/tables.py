@@ -59,12 +59,16 @@ def _as_text(cell: object, decimal: str) -> str:
 def _unmerged(book: Any, name: str, can_merge: bool) -> list[list[Any]]:
     sheet = book.get_sheet_by_name(name, load_merged_cells=can_merge)
     grid = sheet.to_python(skip_empty_area=False)
-    for (top, left), (bottom, right) in sorted(sheet.merged_cell_ranges) if can_merge else []:
+    sizes = [sum(cell != "" for cell in row) for row in grid]
+    fullest_so_far = np.maximum.accumulate([0, *sizes])
+    for (top, left), (bottom, right) in sheet.merged_cell_ranges if can_merge else []:
         if top < len(grid) and left < len(grid[top]):
-            alone = sum(cell != "" for cell in grid[top]) == 1
-            width = 1 if alone else min(right + 1, len(grid[top])) - left
-            for row in grid[top : bottom + 1]:
-                row[left : left + width] = [grid[top][left]] * width
+            is_note = sizes[top] == 1 and not any(grid[top - 1][:left])
+            is_data = sizes[top] < fullest_so_far[top] and not is_note
+            width = min(right + 1, len(grid[top])) - left if is_data else 1
+            for row, size in zip(grid[top : bottom + 1], sizes[top : bottom + 1], strict=True):
+                if size:
+                    row[left : left + width] = [grid[top][left]] * width
     return grid
 
 
@@ -98,7 +102,11 @@ def _sheet_rows(data: bytes, sheet: int | str | None, decimal: str) -> list[Row]
         grids = {name: _unmerged(book, name, can_merge) for name in names}
     except (CalamineError, zipfile.BadZipFile, zlib.error) as error:
         raise ValueError(f"Cannot read the workbook ({error}). Try saving it as CSV.") from None
-    tables = [name for name, grid in grids.items() if len(grid) > 1 and len(grid[0]) > 1]
+    tables = [
+        name
+        for name, grid in grids.items()
+        if sum(row.count("") < len(row) - 1 for row in grid) > 1
+    ]
     if len(tables) > 1:
         raise ValueError(
             f"The workbook has tables on the sheets {tables}. Choose one with "
@@ -149,6 +157,8 @@ def _end_of_rows(data: bytes, sep: str, quoted: bool, layout: Layout) -> int:
     rows = list(split_rows(b"\n".join([*tail, b"end"]).decode(), sep, quoted))
     if (kept := without_notes(rows[:-1], layout.columns)) == rows[:-1]:
         return len(data)
+    if len(kept) == 1:  # the notes may go further up, so leave no rows to be split at once
+        return 0
     cut = tail[kept[-1].number + 1 - rows[-1].number :]  # counted back from the added last line
     return len(data) - sum(len(line) + 1 for line in cut)
 
@@ -264,10 +274,14 @@ def _refuse_idle(kind: str, **given: object) -> None:
 
 
 def _contents(source: Any, zipped: bool) -> Any:
-    data = source.read() if hasattr(source, "read") else Path(source).expanduser().read_bytes()
     try:
+        data = source.read() if hasattr(source, "read") else Path(source).expanduser().read_bytes()
         return gzip.decompress(data) if zipped and data[:2] == b"\x1f\x8b" else data
-    except (OSError, EOFError, zlib.error) as error:
+    except UnicodeDecodeError as error:
+        raise ValueError(
+            f"The file was opened as text, which it is not ({error}). Pass its path."
+        ) from None
+    except (gzip.BadGzipFile, EOFError, zlib.error) as error:
         raise ValueError(f"The gzip file is damaged ({error}). Get a new copy.") from None
 
 
@@ -275,9 +289,15 @@ def _read_typed(source: Any, suffix: str, zipped: bool) -> pd.DataFrame:
     is_path = not (zipped or hasattr(source, "read"))  # Parquet's may be a folder of parts
     file = Path(source).expanduser() if is_path else io.BytesIO(_contents(source, zipped))
     try:
-        return _TYPED[suffix](file)
+        table = _TYPED[suffix](file)
     except (ValueError, struct.error, pa.ArrowException) as error:
-        raise ValueError(f"The file is damaged, or is not a {suffix} file ({error}).") from None
+        reader = f"pandas.{_TYPED[suffix].__name__}"
+        raise ValueError(f"The file is damaged, or needs {reader}'s options: {error}") from None
+    for name, dtype in table.dtypes.items() if suffix == ".dta" else []:
+        if dtype == "category" and not all(isinstance(v, str) for v in dtype.categories):
+            # Stata can label a few values of a measurement, such as 99 for "refused".
+            table[name] = table[name].astype(object).infer_objects()
+    return table
 
 # %% ../../nbs/data/tables.ipynb #read_table
 def read_table(
@@ -311,7 +331,7 @@ def read_table(
     for name, mark in {"sep": sep, "decimal": decimal}.items():
         if mark is not None and not (isinstance(mark, str) and len(mark) == 1 and mark.isascii()):
             raise ValueError(f"{name} must be one ASCII character, not {mark!r}.")
-    if thousands is not None and (len(thousands) != 1 or thousands == decimal):
+    if thousands is not None and (len(str(thousands)) != 1 or thousands == decimal):
         raise ValueError(f"thousands must be one character, other than decimal, not {thousands!r}.")
     check_choice(quoted, "quoted", (True, False))
     check_choice(check_totals, "check_totals", (True, False))

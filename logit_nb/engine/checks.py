@@ -151,8 +151,21 @@ def _plain_beside_unrelated(plain: Any, other: Any) -> bool:
     return plain.equals(positions) and not (other.nlevels == 1 and positions.isin(other).all())
 
 
+def _how_to_align(first: str, a: Any, second: str, b: Any, values: Any) -> str:
+    plain = "array" if str(getattr(values, "dtype", "")) == "category" else "to_numpy()"
+    by_position = f"To pair them by position, pass {second}.{plain}"
+    if a.is_unique and a.nlevels == b.nlevels and a.isin(b).all():
+        return f"To align them by label, pass {second}.loc[{first}.index]. {by_position}."
+    return (
+        f"Their labels repeat or do not match, so .loc[...] cannot align them: take both from one "
+        f"frame. {by_position}, before any split into folds."
+    )
+
+
 def check_aligned(**arguments: Any) -> None:
-    "Raise if the pandas objects among `arguments` label their rows differently."
+    "Raise if pandas objects among `arguments`, or in a dict there, label their rows differently."
+    for name in [name for name, values in arguments.items() if isinstance(values, dict)]:
+        arguments = {f"{name}[{k!r}]": v for k, v in arguments.pop(name).items()} | arguments
     indexes = {k: index for k, v in arguments.items() if (index := pandas_index(v)) is not None}
     for (first, a), (second, b) in combinations(indexes.items(), 2):
         if len(a) != len(b) or a.equals(b):  # a wrong length has a message of its own
@@ -160,9 +173,8 @@ def check_aligned(**arguments: Any) -> None:
         if not (_plain_beside_unrelated(a, b) or _plain_beside_unrelated(b, a)):
             raise ValueError(
                 f"{first} and {second} have different indexes, which start {a[:3].tolist()} and "
-                f"{b[:3].tolist()}, so their rows may not belong together. To align them by "
-                f"label, pass {second}.loc[{first}.index]. To pair them by position, pass "
-                f"{second}.to_numpy()."
+                f"{b[:3].tolist()}, so their rows may not belong together. "
+                + _how_to_align(first, a, second, b, arguments[second])
             )
 
 # %% ../../nbs/engine/checks.ipynb #as_examples

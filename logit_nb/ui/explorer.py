@@ -164,7 +164,7 @@ def explore(
     alpha = None if alpha is None else as_positive(alpha, "The step size alpha")
     n_iter = None if n_iter is None else as_count(n_iter, "n_iter")
     require_rows(X, "X")
-    if hasattr(X, "columns") or isinstance(X, dict):
+    if hasattr(X, "columns") or isinstance(X[0] if isinstance(X, list) and X else X, dict):
         from logit_nb.ui.problem import with_label
 
         return Explorer(*with_label(X, y), algorithm, alpha, n_iter)

@@ -35,6 +35,12 @@ _MARKERS = (*CLASS_MARKERS, "D", "v")
 _COLOURS = (*CLASS_COLOURS, *LINE_COLOURS[2:], "#000000", "#999999")
 
 # %% ../../nbs/ui/model_plots.ipynb #label_odds
+def _given(ax: Axes | None) -> Axes | None:
+    if ax is not None and not isinstance(ax, Axes):
+        raise ValueError("ax must be matplotlib axes, or None. Pass other arguments by name.")
+    return ax
+
+
 def _label_odds(ax: Axes) -> None:
     low, high = ax.get_xlim()
     if 2.5 < high - low < 12:
@@ -62,7 +68,7 @@ def plot_odds_ratios(model: Fitted, ax: Axes | None = None) -> Axes:
     table = table[~is_intercept & table.coef.notna()]
     total = len(table)
     table = table.iloc[np.sort(np.argsort(-table.coef.abs().to_numpy())[:MAX_LINES])]
-    ax, places = ax or panels(height=1.2 + 0.25 * max(len(table), 3)), np.arange(len(table))
+    ax, places = _given(ax) or panels(height=1.2 + 0.25 * max(len(table), 3)), np.arange(len(table))
     ax.axvline(0, color="grey", ls=":")
     ax.plot(table.coef, places, "o", color="black")
     label = f"odds ratio, {plain(modelled(result.outcome), 60)}"
@@ -120,7 +126,7 @@ def plot_effect(
     if levels:
         means[1:][~result.estimated()[result.design.spans[j]]] = np.nan
     lows, highs = _band(means, standard_errors(spreads), result.df)
-    ax, banded, shown = ax or panels(), result.root is not None, averages.shown
+    ax, banded, shown = _given(ax) or panels(), result.root is not None, averages.shown
     classes, several = result.outcome.classes[shown].tolist(), len(shown) > 1
     curves: list[Any] = []
     for place, k in enumerate(shown):

@@ -39,9 +39,19 @@ def loose_steps(collection: Any, blocks: list[Any]) -> tuple[set[str], set[str]]
     graph = dict(blocks[0].dask)
     names = {key: str(key[0] if isinstance(key, tuple) else key) for key in graph}
     shuffles = {name for name in names.values() if _SHUFFLE.search(name)}
-    if not _is_frame(collection) and not any("values-" in name for name in names.values()):
+    made_from_frame = any("values-" in name for name in names.values())
+    just_persisted = (
+        not _is_frame(collection) and len(graph) == len(blocks) and np.isnan(collection.size)
+    )
+    if not (_is_frame(collection) or made_from_frame or just_persisted):
         return shuffles, set()
     return shuffles, {names[key] for key, task in graph.items() if _is_stored(task)}
+
+
+def _never_reordered(collection: Any) -> bool:
+    "Whether a frame still has the plain index that it started with."
+    plain = _is_frame(collection) and isinstance(collection._meta.index, pd.RangeIndex)
+    return plain and collection.known_divisions
 
 
 def sorted_on_entry(collection: Any) -> bool:
@@ -101,7 +111,7 @@ def check_order(
     "Raise unless the rows of the `pair`, X and the argument `name`, are known to line up."
     (shuffles, stored), (its_shuffles, its_stored) = map(loose_steps, pair, blocks)
     if found is None:  # one side has no index, so the other's order must be a fixed one
-        in_index_order = any(_is_frame(side) and side.known_divisions for side in pair)
+        in_index_order = any(map(_never_reordered, pair))
         sound = shuffles == its_shuffles and (stored == its_stored or in_index_order)
         if any(map(sorted_on_entry, pair)):
             raise ValueError(

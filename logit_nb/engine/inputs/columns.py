@@ -10,19 +10,21 @@ __all__ = ['MAX_LEVELS', 'MAX_DOSES', 'FILE_ROWS', 'cell_key', 'Distinct', 'Unfi
 import re
 import unicodedata
 import zlib
+from collections import Counter
 from collections.abc import Collection
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 from numpy.typing import ArrayLike, NDArray
 
 from ..checks import Array
 from .quantities import as_number, kind_of
 
 MAX_LEVELS = 2000
-MAX_DOSES = 5  # so few values with a unit, such as 10 mg and 20 mg, are groups
+MAX_DOSES = 5  # so few values with one unit, such as 10 mg and 20 mg, are groups
 FILE_ROWS = "logit_nb.rows"  # the key in a frame's attrs under which read_table notes rows
 
 # %% ../../../nbs/engine/inputs/columns.ipynb #cell_key
@@ -78,6 +80,10 @@ def _dates(name: str, where: str) -> UnfitColumn:
 def distinct(column: pd.Series | NDArray, name: str, gap_marks: Collection[str] = ()) -> Distinct:
     "The distinct values of any column. Blanks are missing, as are `gap_marks` in any case."
     source = column if isinstance(column, pd.Series) else None
+    if isinstance(column.dtype, pd.ArrowDtype) and getattr(
+        column.dtype.pyarrow_dtype, "ordered", False
+    ):
+        column = pa.array(column).to_pandas()
     if declared := isinstance(column.dtype, pd.CategoricalDtype):
         categorical = pd.Categorical(column)
         codes, values = categorical.codes.astype(np.intp), categorical.categories.tolist()
@@ -111,7 +117,8 @@ def take_apart(
     if column.dtype.kind == "c":
         raise ValueError(f"Complex data not supported: column {name!r}. Pass real numbers.")
     if column.dtype.kind in "mM":
-        raise _dates(name, distinct(pd.Series(column), name).place(0))
+        times = distinct(pd.Series(column), name)
+        raise _dates(name, times.place(0) if times.values else "all of them missing")
     return distinct(column, name, gap_marks)
 
 # %% ../../../nbs/engine/inputs/columns.ipynb #holds_numbers
@@ -121,7 +128,10 @@ def holds_numbers(column: Distinct) -> bool:
         return False
     counts = column.counts()[: 2 * MAX_LEVELS]
     kinds = np.array([kind_of(value) for value in column.values[: len(counts)]], str)
-    if np.count_nonzero(kinds == "measure") <= MAX_DOSES:
+    units = Counter(
+        re.sub(r"[\d\W]", "", str(column.values[k])) for k in np.flatnonzero(kinds == "measure")
+    )
+    if max(units.values(), default=0) <= MAX_DOSES and units.total() <= 4 * MAX_DOSES:
         kinds[kinds == "measure"] = "word"
     dates, words, codes = kinds == "date", kinds == "word", kinds == "code"
     quantities, half = ~(dates | words | (kinds == "mark")), counts.sum() / 2

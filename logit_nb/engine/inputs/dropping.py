@@ -11,11 +11,18 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..checks import check_aligned, check_choice, pandas_index
-from .frames import as_table, as_vector, keep_rows
+from ..checks import Array, check_aligned, check_choice, pandas_index
+from .columns import distinct
+from .frames import as_table, as_vector, columns_of, keep_rows
 from .labels import read_labels
-from .schema import Schema
 from ...missing import complete_rows
+
+# %% ../../../nbs/engine/inputs/dropping.ipynb #gaps_only
+def _gaps_only(table: Any) -> Array:
+    "NaN where `table` has a gap, and 0 elsewhere. No column need be one that a fit could use."
+    columns = columns_of(table)
+    gaps = [distinct(c, "X").codes < 0 if c.dtype.kind in "OU" else pd.isna(c) for c in columns]
+    return np.where(np.column_stack(gaps), np.nan, 0)
 
 # %% ../../../nbs/engine/inputs/dropping.ipynb #drop_missing
 def drop_missing(X: Any, y: Any, features: bool = True) -> tuple[Any, Any]:
@@ -29,7 +36,7 @@ def drop_missing(X: Any, y: Any, features: bool = True) -> tuple[Any, Any]:
             f"y has shape {labels.shape}, but X has {n} rows. Pass a flat list, one label a row."
         )
     no_label = read_labels(labels)[0] < 0
-    no_feature = ~complete_rows(Schema.learn(table)[1]) if features else np.zeros(n, bool)
+    no_feature = ~complete_rows(_gaps_only(table)) if features else np.zeros(n, bool)
     keep = ~(no_feature | no_label)
     counts = f"{no_label.sum():,} with no label"
     if features:

@@ -14,10 +14,11 @@ from typing import Any
 import narwhals as nw
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 from numpy.typing import NDArray
 from scipy.sparse import issparse
 
-from ..checks import as_array, require_rows
+from ..checks import as_array, check_aligned, require_rows
 
 # %% ../../../nbs/engine/inputs/frames.ipynb #to_pandas
 def _to_pandas(frame: nw.DataFrame[Any]) -> pd.DataFrame:
@@ -60,9 +61,12 @@ def is_records(X: Any) -> bool:
 
 def _from_records(X: Any, wanted: Sequence[str] | None) -> pd.DataFrame:
     if isinstance(X, Mapping):
-        values = [value for key, value in X.items() if wanted is None or str(key) in wanted]
-        if values and all(map(pd.api.types.is_list_like, values)):
-            return pd.DataFrame({k: v for k, v in X.items() if wanted is None or str(k) in wanted})
+        columns = {key: value for key, value in X.items() if wanted is None or str(key) in wanted}
+        if any(isinstance(value, Mapping) for value in columns.values()):
+            raise ValueError("X is a dict of dicts. Pass pd.DataFrame(X), or a dict of lists.")
+        if columns and all(map(pd.api.types.is_list_like, columns.values())):
+            check_aligned(X=columns)
+            return pd.DataFrame({k: getattr(v, "array", v) for k, v in columns.items()})
         X = [X]
     if strays := [i for i, record in enumerate(X) if not isinstance(record, Mapping)]:
         raise ValueError(f"Row {strays[0]} of X is not a dict, as the first is. Make it one.")
@@ -141,6 +145,8 @@ def as_vector(values: Any, name: str) -> pd.Series | NDArray:
     if isinstance(values, pd.Index | pd.api.extensions.ExtensionArray):
         return pd.Series(values)
     require_rows(values, name)
+    if isinstance(values, pa.Array):
+        values = pa.chunked_array([values])
     column = nw.from_native(values, allow_series=True, pass_through=True)
     if isinstance(column, nw.DataFrame):
         return _to_pandas(column)

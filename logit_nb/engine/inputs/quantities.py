@@ -18,31 +18,35 @@ CRC CZK DKK DOP DZD EGP ETB EUR GBP GEL GHS GTQ HKD HNL HRK HUF IDR ILS INR IQD 
 KES KGS KHR KRW KWD KZT LAK LBP LKR MAD MDL MKD MMK MNT MUR MWK MXN MYR MZN NAD NGN NOK NPR NZD OMR
 PEN PHP PKR PLN PYG QAR RON RSD RUB RWF SAR SDG SEK SGD THB TND TRY TTD TWD TZS UAH UGX USD UYU UZS
 VES VND XAF XOF ZAR ZMW RMB RM Rs Rp Fr SFr KSh Ksh Tk kr Kr zł Kč Ft lei
-руб грн 元 円 원""".split()
+руб грн 元 円 원 S/ usd eur gbp chf inr jpy cny aud cad""".split()
 _CURRENCY = rf"(?:[A-Z]{{0,3}}[$¢-¥֏؋৳฿៛₠-⃀﷼＄￠￡￥￦]|{'|'.join(_CODES)})\.?"
 _DIGITS = r"[.,]?\d(?:[\d.,'’\s]*\d)?[.,]?"
 _SIGN = r"[-+−~≈(]?\s?"
 _TIME_UNIT = (
     r"(?:y|yrs?|years?|mos?|months?|w|wks?|weeks?|d|days?|h|hrs?|hours?|m|mins?|minutes?"
-    r"|s|secs?|seconds?|ms|ft|in|['\"′″]|小?[天时分秒]钟?)"
+    r"|s|secs?|seconds?|ms|ft|in|st|lbs?|oz|['\"′″]|小?[天时分秒]钟?)"
 )
+_SCALE = r"(?:[kKmMB]|bn|mn)?"
+_PER = r"(?:\s?/\s?[a-z]{1,6})?"
 _MONTH = r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
 _PLAIN = re.compile(r"[-+]?((\d+\.?\d*|\.\d+)(e[-+]?\d+)?|inf(inity)?)|(?-i:nan|NaN)", re.I | re.A)
 _KINDS = {
-    "code": re.compile(r"0\d+"),
+    "code": re.compile(r"0\d+(\.\d+)?"),
     "number": _PLAIN,
     "date": re.compile(
         r"(\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.](\d{4}|\d\d)|(19|20)\d\d[-/](0\d|1[0-2])"
         rf"|(\d\d?[- ])?{_MONTH}[- ](\d\d?,? )?(\d{{4}}|\d\d)"
-        r"|-?(\d+ days?,? \+?)?\d+:\d\d(:\d\d)?(\.\d+)?)([ T].*)?",
+        r"|-?(\d+( days?,? \+?|d |\.))?\d+:\d\d(:\d\d)?(\.\d+)?)([ T].*)?",
         re.I,
     ),
     "amount": re.compile(
-        rf"{_SIGN}(?:{_DIGITS}(?:[eE][-+]?\d+)?\s?(?:[-%％]|[kKMB]?\s?{_CURRENCY})?"
-        rf"|{_CURRENCY}\s?[-−]?{_DIGITS}\s?(?:[-–kKMB]|/-)?)\)?"
+        rf"{_SIGN}(?:{_DIGITS}(?:[eE][-+]?\d+)?\s?(?:[-%％]|-?\s?{_SCALE}\s?{_CURRENCY}{_PER})?"
+        rf"|{_CURRENCY}\s?-?{_DIGITS}\s?{_SCALE}(?:/?[-–]|\s?{_CURRENCY})?{_PER}"
+        r"|[A-Z](?: \d[\d ]*[.,]\d\d| ?\d{1,3}(?:,\d{3})+(?:\.\d\d)?))\)?"  # as in R 10.50
     ),
     "measure": re.compile(
-        rf"{_SIGN}{_DIGITS}\s?(?!(st|nd|rd|th)\b)[^\d\s+<>–-][^\d\s]{{0,11}}[23]?(?<!\d\D\d)"
+        rf"{_SIGN}{_DIGITS}\s?(?!(st|nd|rd|th)\b)[^\d\s<>–-]\D{{0,15}}((?<=m)[23])?"
+        rf"|[<>≤≥]=?\s?{_DIGITS}"
         rf"|({_DIGITS}\s?{_TIME_UNIT}[,\s]*)+\d{{0,2}}|P(?=T?\d)[\dYMWDTHS.]+[YMWDHS]",
         re.I,
     ),

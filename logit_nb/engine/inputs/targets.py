@@ -7,6 +7,7 @@ __all__ = ['Targets', 'snap_to_whole', 'as_amounts', 'averaging_weights', 'as_fl
 
 # %% ../../../nbs/engine/inputs/targets.ipynb #imports
 import warnings
+from collections.abc import Collection
 from dataclasses import dataclass, replace
 from typing import Any, Self
 
@@ -56,7 +57,7 @@ class Targets:
         return replace(self, weights=weights)
 
 # %% ../../../nbs/engine/inputs/targets.ipynb #snap_to_whole
-def snap_to_whole(amounts: Array) -> Array:
+def snap_to_whole(amounts: Array, rounding: float = 1e-6) -> Array:
     "`amounts` rounded, if rounding is all that keeps them from being whole. NaN stays."
     whole = np.rint(amounts)
     with np.errstate(invalid="ignore"):
@@ -64,7 +65,7 @@ def snap_to_whole(amounts: Array) -> Array:
     if not errors.any() or (errors > 1e-3).any():
         return amounts
     sizes = np.abs(np.nan_to_num(whole))
-    return amounts if (errors > 1e-6 * sizes + 1e-12 * sizes.max()).any() else whole
+    return amounts if (errors > rounding * sizes + 1e-12 * sizes.max()).any() else whole
 
 
 def as_amounts(values: Any, name: str, n: int) -> Array:
@@ -73,10 +74,13 @@ def as_amounts(values: Any, name: str, n: int) -> Array:
     amounts = np.full(n, amounts) if amounts.ndim == 0 else amounts
     if amounts.shape != (n,):
         raise ValueError(f"{name} has shape {amounts.shape}, but X has {n} rows. Pass one a row.")
-    amounts = snap_to_whole(amounts)
+    amounts = snap_to_whole(amounts, 1e-6 if getattr(values, "dtype", None) == "float32" else 1e-10)
     if not (sound := (amounts >= 0) & (amounts < np.inf)).all():
         row = sound.argmin()
-        raise ValueError(f"{name}[{row}] is {amounts[row]}. It must be finite, and zero or more.")
+        raise ValueError(
+            f"{name}[{row}] is {amounts[row]}. It must be finite, and zero or more. "
+            "Use 0 to leave a row out."
+        )
     return amounts
 
 
@@ -118,14 +122,16 @@ def _share_of_successes(successes: Array, trials: Array) -> Array:
     return successes / np.maximum(trials, 1)
 
 # %% ../../../nbs/engine/inputs/targets.ipynb #read_targets
-def read_targets(y: Any, n: int, sample_weight: Any = None, trials: Any = None) -> Targets:
+def read_targets(
+    y: Any, n: int, sample_weight: Any = None, trials: Any = None, gap_marks: Collection[str] = ()
+) -> Targets:
     "The labels `y` of `n` rows, with their weights and numbers of trials if any."
     weights = None if sample_weight is None else as_amounts(sample_weight, "sample_weight", n)
     if weights is not None and not weights.any():
         raise ValueError("Every sample weight is zero. Give some rows a positive weight.")
     y = as_flat(y, n)
     if trials is None:
-        y, labels = read_labels(y)
+        y, labels = read_labels(y, gap_marks=gap_marks)
         left_out = unlabelled = y < 0
     else:
         labels = Labels(str(getattr(y, "name", None) or "") or None, np.array([0, 1]))

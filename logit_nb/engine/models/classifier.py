@@ -18,10 +18,11 @@ from sklearn.utils import Tags
 
 from ..checks import Array, check_aligned, is_dask, require_rows
 from ..coordinates import Coordinates
+from ..inputs.columns import fold
 from ..inputs.design import Design
 from ..inputs.labels import match_labels
 from ..inputs.schema import OnUnseen
-from ..inputs.targets import averaging_weights, read_targets
+from ..inputs.targets import Targets, averaging_weights, read_targets
 from ..kernels import probability_pairs
 from ..sparse import matrix_of
 from ..threads import share_rows
@@ -57,6 +58,11 @@ class Classifier(ClassifierMixin, BaseEstimator):
 
     def _on_unseen(self) -> OnUnseen:
         return "error"
+
+    def _targets(self, y: Any, n: int, sample_weight: Any, trials: Any = None) -> Targets:
+        "New labels, read as the fitted ones were."
+        marks = set(self.design_.schema.gap_marks) - set(map(fold, self.classes_))
+        return read_targets(y, n, sample_weight, trials, marks)
 
     def _scores(self, X: Any) -> Array:
         "Scores (n,) for two classes, or (classes, n)."
@@ -117,10 +123,15 @@ class Classifier(ClassifierMixin, BaseEstimator):
         require_rows(X, "X")
         check_aligned(X=X, y=y, sample_weight=sample_weight)
         predicted = self.predict(X)
-        targets = read_targets(y, len(predicted), averaging_weights(sample_weight, len(predicted)))
+        targets = self._targets(y, len(predicted), averaging_weights(sample_weight, len(predicted)))
         if not targets.counted().any():
             raise ValueError("No row has both a label and some weight. Pass labelled rows.")
         found = match_labels(targets.labels.classes, self.classes_)
+        if found.count(-1) > 1 and np.mean(np.take(found, targets.y) < 0) > 0.5:
+            raise ValueError(
+                f"Most labels in y are not among the classes {self.classes_[:20].tolist()}. Pass "
+                "labels as they were fitted. For counts of successes, choose C with LogitCV."
+            )
         right = np.take(found, targets.y) == np.searchsorted(self.classes_, predicted)
         return float(np.average(right, weights=targets.weights))
 

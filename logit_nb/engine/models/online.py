@@ -57,7 +57,7 @@ def _include(X: NDArray, rows: NDArray, seen: float, columns: Array) -> None:
             means[k] += share * gap
             square = (1 - share) * gap * gap
             squares[k] += square
-            extents[k] += square / max(squares[k], 1e-300) * (gap * gap - extents[k])
+            extents[k] += square / max(squares[k], 1e-300) * (square - extents[k])
 
 
 @compiled
@@ -255,6 +255,9 @@ class OnlineLogit(Classifier):
 
     def partial_fit(self, X: Any, y: Any, classes: Any = None, sample_weight: Any = None) -> Self:
         "Learn from a batch. The first needs `classes` if it lacks one, unless they are 0, 1."
+        if self.n_iter is not None and not self.__sklearn_is_fitted__():
+            message = "n_iter has no effect on partial_fit, which makes one pass over each batch."
+            warnings.warn(message, FitWarning, stacklevel=2)
         return self._learn(X, y, classes, sample_weight, whole=False)
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:

@@ -22,7 +22,6 @@ from ..inputs.dataset import Dataset, Rows, dataset_of
 from ..inputs.fillers import STRATEGIES
 from ..inputs.schema import OnUnseen
 from ..inputs.settings import Settings
-from ..inputs.targets import read_targets
 from .classifier import Classifier
 from ..rank import NotFinite
 from ..results.effects import Averages, marginal_effects
@@ -169,7 +168,7 @@ class Regression(Classifier):
         settings = replace(settings, rescale=settings.rescale and result.outcome.sampled)
         try:
             coded = schema.code(X, type(self).__name__, sparse=True, unseen="allow")
-            targets = read_targets(y, coded.shape[0], sample_weight, trials)
+            targets = self._targets(y, coded.shape[0], sample_weight, trials)
             data = dataset_of(schema, coded, targets, settings, design=result.design)
             fit = self._solve(data)
         except ValueError as error:

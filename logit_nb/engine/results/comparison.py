@@ -6,11 +6,12 @@
 __all__ = ['RatioTest', 'likelihood_ratio']
 
 # %% ../../../nbs/engine/results/comparison.ipynb #imports
+import warnings
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..checks import Array
+from ..checks import Array, FitWarning
 from .record import FitResult, Fitted
 from ...inference import ratio_p_value
 
@@ -29,8 +30,8 @@ def _check_testable(result: FitResult) -> None:
     if result.outcome.sampled:
         raise ValueError(
             "A likelihood-ratio test does not hold under sampling weights or class weights, which "
-            "are not counts of rows. Use the larger model's summary(). If the sample weights do "
-            "count rows, fit with weighting='counts'."
+            "are not counts of rows. Use the larger model's summary(). Or fit with no "
+            "class_weight and, if the sample weights do count rows, with weighting='counts'."
         )
     if result.firth_loglik is not None:
         raise ValueError(
@@ -54,7 +55,11 @@ def _check_same_outcomes(small: FitResult, large: FitResult) -> None:
             f"The models were not fitted on the same rows ({a.n_rows:,} and {b.n_rows:,}), labels "
             "and weights. Drop incomplete rows first, then fit both."
         )
-    if a.checksum == b.checksum or None in (a.checksum, b.checksum):
+    if None in (a.checksum, b.checksum):
+        message = "One model's file has no checksum of its outcomes, so only totals were compared."
+        warnings.warn(message, FitWarning, stacklevel=3)
+        return
+    if a.checksum == b.checksum:
         return
     if small.signature is not None and large.signature is not None:
         found = np.isclose(small.signature[:, None], large.signature, rtol=1e-7, atol=0)

@@ -6,12 +6,13 @@
 __all__ = ['Averages', 'marginal_effects']
 
 # %% ../../../nbs/engine/results/effects.ipynb #imports
+import warnings
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from ..checks import Array, check_aligned
+from ..checks import Array, FitWarning, check_aligned
 from ..inputs.targets import averaging_weights
 from .covariance import wald_columns
 from .record import Fitted
@@ -35,6 +36,10 @@ class Averages:
         keep = (shares > 0) & complete_rows(coded) if model.missing == "drop" else shares > 0
         if not keep.any():
             raise ValueError("No row is left to average over. Pass some complete rows.")
+        is_survey = result.outcome.weighting == "sampling" and keep.sum() == result.outcome.n_rows
+        if is_survey and sample_weight is None:
+            message = "These rows are averaged with equal weights, though the fit's were weighted."
+            warnings.warn(f"{message} Pass sample_weight too.", FitWarning, stacklevel=3)
         self.filled = self.design.fill(np.where(keep[:, None], coded, 0))[keep]
         self.shares = shares[keep] / shares[keep].sum()
         self.A = with_intercept(self.design.expand(self.filled))

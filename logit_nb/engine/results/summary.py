@@ -105,8 +105,8 @@ def needs_rows(result: FitResult, interval: str, robust: bool) -> bool:
     if interval == "profile" and result.outcome.sampled:
         raise ValueError(
             "Profile intervals do not hold under sampling weights or class weights, which are not "
-            "counts of rows. Use summary(), whose errors allow for them. If the sample weights do "
-            "count rows, fit with weighting='counts'."
+            "counts of rows. Use summary(), whose errors allow for them. Or fit with no "
+            "class_weight and, if the sample weights do count rows, with weighting='counts'."
         )
     if robust and result.firth_loglik is not None:
         raise ValueError(
