@@ -100,7 +100,10 @@ def stranger(request, tmp_path_factory):
 
 
 def test_the_wheel_carries_the_tutorial_and_no_clutter(wheel):
-    sources = [ROOT / "settings.ini", *ROOT.glob("nbs/*.ipynb"), *ROOT.glob("nbs/[!.]*/*.ipynb")]
+    sources = [
+        ROOT / "settings.ini",
+        *(p for p in ROOT.glob("nbs/**/*.ipynb") if p.parent.name[0] != "."),
+    ]
     expected = {f"logit_nb/{path.relative_to(ROOT)}": path.read_bytes() for path in sources}
     with zipfile.ZipFile(wheel) as archive:
         names = [name for name in archive.namelist() if name.startswith("logit_nb/")]
@@ -140,7 +143,7 @@ launcher.copy_tutorial(pathlib.Path("tutorial"))
     )
     outcomes = json.loads(report)
     assert {name: result["error"] for name, result in outcomes.items() if result["error"]} == {}
-    assert {"index.ipynb", "engine/spread.ipynb", "ui/lab.ipynb"} <= outcomes.keys()
+    assert {"index.ipynb", "engine/distributed/rows.ipynb", "ui/lab.ipynb"} <= outcomes.keys()
     assert "needs the dask extra" in outcomes["14_scale.ipynb"]["text"]
     assert not (guard / "attempts").exists(), (guard / "attempts").read_text()
 

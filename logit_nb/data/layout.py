@@ -232,7 +232,11 @@ def _is_foreign(row: Row, columns: Columns) -> bool:
         return False
     if len(row.cells) != columns.width:
         return row.size() == 1 or bool(_LABEL.match(cell)) or not columns.at_home(row)
-    if j != columns.used[0] or j in columns.at_home(row) and not _SOURCE.match(cell):
+    if (
+        j != columns.used[0]
+        or j in columns.at_home(row)
+        and (row.size() > 1 or not _SOURCE.match(cell))
+    ):
         return False
     others = (other for other in columns.counts[j] if other != cell and not _LABEL.match(other))
     wordiest = all(len(other.split()) < len(cell.split()) - 1 for other in islice(others, 50))
